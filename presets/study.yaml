@@ -1,6 +1,6 @@
 # Every variant and ablation of both papers.
 
-# GOE-LLM: three seeds on Kuhn (one for the held-out style), and one on Leduc.
+# GOE-LLM: three seeds on Kuhn and one on Leduc.
 windows.kuhn_poker.lengths: [10, 3, 50]
 models.larger: HuggingFaceTB/SmolLM2-360M-Instruct
 mixtures.kuhn-gto:
@@ -105,7 +105,7 @@ recipes.plus-grpo:
   trained_blocks: 2
   rivals: 24
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
-  grpo: {steps: 100, prompts: 48, learning_rate: 0.0003, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
+  grpo: {steps: 120, prompts: 48, learning_rate: 0.0003, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
 recipes.plus-both:
   trained_blocks: 2
   rivals: 24
@@ -137,7 +137,7 @@ trained_agents:
   kuhn-goe-llm-plus: {game: kuhn_poker, name: goe-llm-plus, model: main, mixture: kuhn-plus, recipe: supervised-style, runs: 3}
   kuhn-goe-llm-plus-grpo: {game: kuhn_poker, name: goe-llm-plus-grpo, model: main, mixture: kuhn-plus, recipe: plus-grpo, runs: 3}
   kuhn-goe-llm-plus-both: {game: kuhn_poker, name: goe-llm-plus-both, model: main, mixture: kuhn-plus, recipe: plus-both-style, runs: 3}
-  kuhn-goe-llm-plus-no-passive: {game: kuhn_poker, name: goe-llm-plus-no-passive, model: main, mixture: kuhn-plus-no-passive, recipe: supervised-style}
+  kuhn-goe-llm-plus-no-passive: {game: kuhn_poker, name: goe-llm-plus-no-passive, model: main, mixture: kuhn-plus-no-passive, recipe: supervised-style, runs: 3}
   leduc-gto-llm: {game: leduc_poker, name: gto-llm, model: main, mixture: leduc-gto, recipe: grpo}
   leduc-goe-llm: {game: leduc_poker, name: goe-llm, model: main, mixture: leduc-paper, recipe: grpo}
   leduc-goe-llm-no-profiler: {game: leduc_poker, name: goe-llm-no-profiler, model: main, mixture: leduc-no-profiler, recipe: grpo}

@@ -1,6 +1,7 @@
 """Reading params.yaml. Each part of the library declares its own Config beside the code that it drives."""
 
 import difflib
+from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -62,9 +63,8 @@ def _parse_yaml(text: str) -> Any:
 
 
 def read_yaml(path: StrPath) -> dict[str, Any]:
-    """The mapping in a YAML file. It is shared between callers: copy before changing it."""
     try:
-        content = _parse_yaml(read_text(path))
+        content = deepcopy(_parse_yaml(read_text(path)))
     except (YAMLError, RecursionError) as error:
         raise SoulreadError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(content, dict):

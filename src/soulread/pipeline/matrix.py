@@ -11,7 +11,7 @@ from soulread.errors import SoulreadError
 from soulread.evaluation.config import FIXED_AGENTS, EvaluationConfig
 from soulread.evaluation.live import Reader, play_matches
 from soulread.evaluation.scores import Scores, exact_scores
-from soulread.exploiter.tables import Tables, read_tables
+from soulread.exploiter.tables import Play, Tables, read_tables
 from soulread.games.exact import exploitability, mix
 from soulread.games.sequence_form import SEATS, Policy
 from soulread.opponents.population import Opponent, Population
@@ -25,6 +25,8 @@ TRUE_STYLE = "true style"
 SHUFFLED = "shuffled description"
 NEW_WORDING = "held-out wording"
 NEW_OPPONENTS = "held-out opponents"
+# A model is also scored in the way of playing that the config does not name.
+OTHER_PLAY: dict[Play, str] = {"likeliest": "likeliest action", "sampled": "sampled action"}
 
 
 class Result(NamedTuple):
@@ -45,11 +47,7 @@ class Tournament:
 
     def results(self, probabilities: Mapping[str, pd.DataFrame]) -> Iterator[Result]:
         """`probabilities` holds each language-model agent's tabulation."""
-        tables = {
-            (name, int(run)): read_tables(self.population.game, rows, self.config.play)
-            for name, frame in probabilities.items()
-            for run, rows in frame.groupby("run")
-        }
+        tables = self._tables(probabilities, self.config.play)
         for condition, rivals in ((STANDARD, self.population), (NEW_OPPONENTS, self.strangers)):
             if rivals:
                 for name, scores in self._yardsticks(rivals):
@@ -63,6 +61,19 @@ class Tournament:
             if wordings[0].reads_opponent:
                 for condition, scores in self._other_reads(*wordings):
                     yield Result(*agent, condition, scores, self.population)
+        for play in OTHER_PLAY.keys() - {self.config.play}:
+            for agent, (usual, *_) in self._tables(probabilities, play).items():
+                scores = self._play(self.population, usual, self.profilers[0])
+                yield Result(*agent, OTHER_PLAY[play], scores, self.population)
+
+    def _tables(
+        self, probabilities: Mapping[str, pd.DataFrame], play: Play
+    ) -> dict[tuple[str, int], list[Tables]]:
+        return {
+            (name, int(run)): read_tables(self.population.game, rows, play)
+            for name, frame in probabilities.items()
+            for run, rows in frame.groupby("run")
+        }
 
     def _yardsticks(self, rivals: Population) -> Iterator[tuple[str, Scores]]:
         """All but `best-response` know only the usual population."""

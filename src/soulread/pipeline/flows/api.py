@@ -67,7 +67,7 @@ def sweep(
     workspace = current_workspace()
     start = Start.of(workspace)
     if preset is None:  # A misspelt key is refused before a server starts.
-        trial = deepcopy(read_yaml(workspace / PARAMS_FILE))
+        trial = read_yaml(workspace / PARAMS_FILE)
         for key, value in deepcopy(request.params | points[0]).items():
             assign(trial, key, value)
     with connected(workspace, say):

@@ -79,7 +79,8 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
         yield Text(
             "The same tables when told the true style, when told that of an opponent drawn at random, and "
             "with the live profiler on wordings or opponents that training never used. An agent that earns "
-            "as much from shuffled descriptions gains nothing from its read."
+            "as much from shuffled descriptions gains nothing from its read. Each model is also scored in "
+            "the other way of choosing its action."
         )
         index = ["agent", "run", "condition"] if averages["run"].any() else ["agent", "condition"]
         yield Table(_by_seat(varied, index).reset_index())
