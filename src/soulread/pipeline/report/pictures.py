@@ -18,6 +18,7 @@ PANELS = {
     "loss": "Supervised loss",
 }
 SMOOTHING_STEPS = 5
+COLOURS = 10  # In matplotlib's cycle.
 
 
 def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, list[str]]) -> None:
@@ -62,9 +63,8 @@ def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
             axes, title, phase = canvas.add_subplot(rows, columns, place), PANELS[column], phases[column]
             for number, (agent, curve) in enumerate(curves.items()):
                 mean = curve[curve["phase"] == phase].groupby("step")[column].mean()
-                axes.plot(
-                    mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), color=f"C{number}", label=agent
-                )
+                line = f"C{number % COLOURS}{'-' if number < COLOURS else '--'}"
+                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line, label=agent)
             axes.set(title=title, xlabel="Step")
             axes.ticklabel_format(useOffset=False)
         canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)

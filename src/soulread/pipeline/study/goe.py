@@ -5,6 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from soulread.files import write_text
+from soulread.pipeline.report.games import PLAY
 from soulread.pipeline.report.pictures import draw_curves
 from soulread.pipeline.settings import Settings
 from soulread.pipeline.study import goe_tables
@@ -30,6 +31,7 @@ def write_page(page: Path, reports: Path, settings: Settings) -> None:
         kuhn=kuhn,
         leduc=leduc,
         settings=settings,
+        play=PLAY,
         tables=goe_tables,
         claims=claims_table,
         mixture_ablation=MIXTURE_ABLATION,

@@ -3,23 +3,26 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from soulread.pipeline.report import published
 from soulread.pipeline.report.blocks import with_interval
-from soulread.pipeline.study.goe_runs import GameStudy, estimate
+from soulread.pipeline.study.goe_runs import GameStudy, difference
 from soulread.stats import mean_ci95
 
 HOLDS, FAILS, UNTESTABLE = "holds", "does not hold", "not testable at this size"
 DIGITS = {"steps": 0, "peak_gradient": 2}
+NEED_LARGER_MODELS = (
+    "Untuned, only a 7B model gains from being told the style",
+    "A 7B model suffers less from a cycle than a 1.5B one",
+)
 
 
 class Claim(NamedTuple):
     """In the paper, `measure` is higher for the agent `higher` than for `lower`."""
 
     text: str
-    measure: str  # Chips against `all`, `seen` or `unseen` styles, or one of `stability`.
+    measure: str  # Chips against `all`, `seen` or `unseen` styles, `sampled` chips, or one of `stability`.
     higher: str
     lower: str
     paper: tuple[float, float] | None = None
@@ -28,9 +31,11 @@ class Claim(NamedTuple):
 CLAIMS = {
     "kuhn_poker": (
         Claim("It earns more than an equilibrium", "all", "goe-llm", "gto"),
+        Claim("The same, if it samples its action", "sampled", "goe-llm", "gto"),
         Claim("It earns more than the untuned model", "all", "goe-llm", "llm"),
         Claim("It earns more than that model told the style", "all", "goe-llm", "llm-om"),
         Claim("It earns more than training on the equilibrium", "all", "goe-llm", "gto-llm"),
+        Claim("The same, if both sample their actions", "sampled", "goe-llm", "gto-llm"),
         Claim("On unseen styles it beats an equilibrium", "unseen", "goe-llm", "gto"),
         Claim("On unseen styles the mixture beats the equilibrium's data", "unseen", "goe-llm", "gto-llm"),
         Claim("On unseen styles the profiler helps", "unseen", "goe-llm", "goe-llm-no-profiler"),
@@ -57,17 +62,11 @@ def verdict(gain: float, ci95: float, claimed: float | None = None) -> str:
     return FAILS if gain + ci95 <= 0 or (claimed is not None and gain + ci95 < claimed) else UNTESTABLE
 
 
-def difference(higher: pd.DataFrame, lower: pd.DataFrame, measure: str) -> tuple[float, float]:
-    """Paired by seed. An agent that is not trained has one run, which stands beside every seed."""
-    gains = higher[measure].to_numpy() - lower[measure].to_numpy()
-    if gains.size > 1:
-        return mean_ci95(gains)
-    return float(gains[0]), float(np.hypot(estimate(higher, measure)[1], estimate(lower, measure)[1]))
-
-
 def _runs(study: GameStudy, agent: str, measure: str) -> tuple[pd.DataFrame, str]:
     if measure == "all":
         return study.chips(agent), "chips_per_hand"
+    if measure == "sampled":
+        return study.playing(agent, "sampled"), "chips_per_hand"
     if measure in ("seen", "unseen"):
         return study.against(agent, study.styles(seen=measure == "seen")), "chips_per_hand"
     return study.training(agent), measure
@@ -75,7 +74,7 @@ def _runs(study: GameStudy, agent: str, measure: str) -> tuple[pd.DataFrame, str
 
 def _in_paper(claim: Claim, game: str) -> tuple[float, float] | None:
     chips = published.CHIPS[game]
-    if claim.measure == "all" and {claim.higher, claim.lower} <= chips.keys():
+    if claim.measure in ("all", "sampled") and {claim.higher, claim.lower} <= chips.keys():
         return sum(chips[claim.higher]) / 2, sum(chips[claim.lower]) / 2
     return claim.paper
 
@@ -111,6 +110,19 @@ def _single_figures(study: GameStudy) -> Iterator[list[str]]:
     margin = best["accuracy"] - claimed, best["accuracy_ci95"]
     figures = [f"{claimed:.3f}", f"{best['accuracy']:.3f}", with_interval(*margin)]
     yield ["The profiler is right 96% of the time", "Its best seat and observer", *figures, verdict(*margin)]
+
+    if (fewest := accuracy["length"].min()) < best["length"]:
+        short = accuracy.set_index(["length", "observer", "seat"]).loc[fewest, best["observer"], best["seat"]]
+        # The two share their matches, so their intervals are added.
+        gain = best["accuracy"] - short["accuracy"], best["accuracy_ci95"] + short["accuracy_ci95"]
+        windows, here = (
+            f"{best['length']} / {fewest} hands",
+            f"{best['accuracy']:.3f} / {short['accuracy']:.3f}",
+        )
+        yield ["More hands tell styles apart better", windows, "", here, with_interval(*gain), verdict(*gain)]
+
+    for text in NEED_LARGER_MODELS:
+        yield [text, "", "", "", "", UNTESTABLE]
 
 
 def claims_table(study: GameStudy) -> pd.DataFrame:

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from soulread.evaluation.config import YARDSTICKS
+from soulread.exploiter.config import RecipeConfig
+from soulread.exploiter.tables import Play
 from soulread.files import read_json
-from soulread.pipeline.matrix import STANDARD
+from soulread.pipeline.matrix import OTHER_PLAY, STANDARD
 from soulread.pipeline.report.games import read_table
 from soulread.pipeline.settings import Settings
 from soulread.stats import mean_ci95
@@ -41,6 +44,14 @@ def estimate(rows: pd.DataFrame, measure: str = "chips_per_hand") -> tuple[float
     if len(rows) == 1 and measure == "chips_per_hand":
         return rows[measure].item(), rows["ci95"].item()
     return mean_ci95(rows[measure])
+
+
+def difference(higher: pd.DataFrame, lower: pd.DataFrame, measure: str) -> tuple[float, float]:
+    """Paired by seed. An agent that is not trained has one run, which stands beside every seed."""
+    gains = higher[measure].to_numpy() - lower[measure].to_numpy()
+    if gains.size > 1:
+        return mean_ci95(gains)
+    return float(gains[0]), float(np.hypot(estimate(higher, measure)[1], estimate(lower, measure)[1]))
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,15 @@ class GameStudy:
         rows = self.averages
         chosen = (rows["agent"] == agent) & (rows["condition"] == condition) & (rows["seat"] == seat)
         return rows[chosen].set_index("run")
+
+    def playing(self, agent: str, play: Play) -> pd.DataFrame:
+        """`chips` for one way of choosing the action. A yardstick has only its own."""
+        is_usual = agent in YARDSTICKS or play == self.settings.evaluation[self.game].play
+        return self.chips(agent, STANDARD if is_usual else OTHER_PLAY[play])
+
+    def recipe(self, agent: str) -> RecipeConfig:
+        agents = self.settings.trained_agents.values()
+        return self.settings.recipes[next(a.recipe for a in agents if (a.game, a.name) == (self.game, agent))]
 
     def against(self, agent: str, styles: list[str]) -> pd.DataFrame:
         """A row for each run: the mean over these styles, whose deals are independent."""

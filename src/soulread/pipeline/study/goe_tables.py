@@ -1,17 +1,18 @@
 """The tables of the GOE-LLM study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from soulread.evaluation.config import YARDSTICKS
-from soulread.pipeline.matrix import NEW_OPPONENTS, NEW_WORDING, SHUFFLED, STANDARD, TRUE_STYLE
+from soulread.pipeline.matrix import NEW_OPPONENTS, NEW_WORDING, OTHER_PLAY, SHUFFLED, STANDARD, TRUE_STYLE
 from soulread.pipeline.report import published
 from soulread.pipeline.report.blocks import with_interval
-from soulread.pipeline.study.goe_runs import GameStudy, estimate
+from soulread.pipeline.study.goe_runs import GameStudy, difference, estimate
 from soulread.stats import mean_ci95
 
 PLUS = "goe-llm-plus"
+PHASES = {PLUS: "Fit alone", f"{PLUS}-grpo": "GRPO alone", f"{PLUS}-both": "Fit, then GRPO"}
 # Whether each agent's labellers form a cycle, and whether its prompts carry conflicting labels.
 FACTORIAL = {"neither": (0, 0), "cycle-only": (1, 0), "conflict-only": (0, 1), "cycle-and-conflict": (1, 1)}
 STABILITY = {
@@ -46,6 +47,39 @@ def agents_table(study: GameStudy) -> pd.DataFrame:
             if agent not in FACTORIAL
         }
     )
+
+
+def play_table(studies: Mapping[str, GameStudy]) -> pd.DataFrame:
+    """Each trained agent's chips in each game, for both ways of choosing its action."""
+    agents = dict.fromkeys(agent for study in studies.values() for agent in study.mixtures)
+    return _by_agent(
+        {
+            agent: {
+                f"{title}, {play}": _chips(study.playing(agent, play))
+                for title, study in studies.items()
+                for play in OTHER_PLAY
+            }
+            for agent in agents
+            if agent not in FACTORIAL
+        }
+    )
+
+
+def phases_table(study: GameStudy) -> pd.DataFrame:
+    """What GRPO adds to the supervised fit, paired by seed."""
+    rows = {}
+    for agent in (agent for agent in PHASES if agent in study.agents):
+        recipe = study.recipe(agent)
+        rows[agent] = {"Training": PHASES[agent]} | {
+            title: f"{phase.steps * phase.prompts if phase else 0:,}"
+            for title, phase in (("Prompts in the fit", recipe.supervised), ("Prompts in GRPO", recipe.grpo))
+        }
+        for play in OTHER_PLAY:
+            chips = study.playing(agent, play)
+            gain = difference(chips, study.playing(PLUS, play), "chips_per_hand")
+            rows[agent][play.capitalize()] = _chips(chips)
+            rows[agent][f"Gain, {play}"] = with_interval(*gain) if agent != PLUS else ""
+    return _by_agent(rows)
 
 
 def stability_table(study: GameStudy, agents: Sequence[str]) -> pd.DataFrame:
