@@ -316,7 +316,7 @@ recipes: # Phases run in the order warm_start, supervised, grpo. Leave out those
     trained_blocks: 2
     rivals: 24
     warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
-    supervised: {steps: 600, prompts: 32, learning_rate: 0.0005, decay: 0.6}
+    supervised: {steps: 800, prompts: 32, learning_rate: 0.0005, decay: 0.6}
   supervised-style:
     trained_blocks: 2
     rivals: 24

@@ -110,15 +110,15 @@ recipes.plus-both:
   trained_blocks: 2
   rivals: 24
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
-  supervised: {steps: 600, prompts: 32, learning_rate: 0.0005, decay: 0.6}
-  grpo: {steps: 30, prompts: 16, learning_rate: 5.0e-05, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
+  supervised: {steps: 800, prompts: 32, learning_rate: 0.0005, decay: 0.6}
+  grpo: {steps: 60, prompts: 48, learning_rate: 0.0001, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
 recipes.plus-both-style:
   trained_blocks: 2
   rivals: 24
   name_style: true
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
   supervised: {steps: 400, prompts: 32, learning_rate: 0.0005, decay: 0.6}
-  grpo: {steps: 30, prompts: 16, learning_rate: 5.0e-05, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
+  grpo: {steps: 60, prompts: 48, learning_rate: 0.0001, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
 untuned_agents:
   kuhn-llm: {game: kuhn_poker, name: llm, model: main, read: none}
   kuhn-llm-om: {game: kuhn_poker, name: llm-om, model: main, read: style}
