@@ -59,7 +59,9 @@ def test_each_factor_gets_its_own_effect():
                 stability(curve([0.0] * 12, seed + 2 * cycle + 5 * conflict)) for seed in (1, 2)
             )
 
-    assert list(effects_table(Planted())["Peak gradient norm"]) == ["2.00", "5.00"]
+    effects = effects_table(Planted())
+    assert list(effects["Peak gradient norm"]) == ["2.00", "5.00"]
+    assert set(effects["Beyond the interval"]) == {"peak gradient norm up"}
 
 
 def test_results_by_style_average_that_styles_opponents_and_seats(kuhn):

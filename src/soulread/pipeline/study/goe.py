@@ -31,7 +31,7 @@ def write_page(page: Path, reports: Path, settings: Settings) -> None:
         kuhn=kuhn,
         leduc=leduc,
         settings=settings,
-        play=PLAY,
+        plays=dict.fromkeys(PLAY[settings.evaluation[study.game].play] for study in (kuhn, leduc)),
         tables=goe_tables,
         claims=claims_table,
         mixture_ablation=MIXTURE_ABLATION,

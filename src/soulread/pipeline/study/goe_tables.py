@@ -100,10 +100,13 @@ def effects_table(study: GameStudy) -> pd.DataFrame:
     for factor, name in enumerate(["A cycle", "Conflicting labels"]):
         signed = [runs[agent] * (levels[factor] - 0.5) for agent, levels in FACTORIAL.items()]
         effect = pd.concat(signed).groupby(level=0).sum()
-        cells = {
-            title: with_interval(*mean_ci95(effect[k]), digits) for k, (title, digits) in STABILITY.items()
-        }
-        rows.append({"Effect of": name, **cells})
+        row, findings = {"Effect of": name}, []
+        for measure, (title, digits) in STABILITY.items():
+            mean, ci95 = mean_ci95(effect[measure])
+            row[title] = with_interval(mean, ci95, digits)
+            if abs(mean) > ci95:
+                findings.append(f"{title.lower()} {'up' if mean > 0 else 'down'}")
+        rows.append(row | {"Beyond the interval": ", ".join(findings) or "nothing"})
     return pd.DataFrame(rows)
 
 
