@@ -1,31 +1,18 @@
-# Each stage lists the source files that it imports; tests/pipeline/test_graph.py holds the lists to that.
+# Each stage lists the source folders that it imports; tests/pipeline/test_graph.py holds the lists to that.
 stages:
   check_params:
     cmd: python -m stages.check_params
     deps:
       - stages/check_params.py
-      - src/soulread/checkpoints.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/params.py
-      - src/soulread/state.py
-      - src/soulread/evaluation/config.py
-      - src/soulread/exploiter/config.py
-      - src/soulread/exploiter/rewards.py
-      - src/soulread/exploiter/trainers/verl.py
-      - src/soulread/exploiter/trainers/verl_config.py
-      - src/soulread/games/config.py
-      - src/soulread/games/specs.py
-      - src/soulread/holdem/config.py
-      - src/soulread/holdem/paper/config.py
-      - src/soulread/holdem/ppo/config.py
-      - src/soulread/llm/chat.py
-      - src/soulread/opponents/config.py
-      - src/soulread/opponents/reads.py
-      - src/soulread/pipeline/running/config.py
-      - src/soulread/pipeline/settings.py
-      - src/soulread/profiler/config.py
-      - src/soulread/scout/config.py
+      - src/soulread/agents
+      - src/soulread/arena
+      - src/soulread/core
+      - src/soulread/games
+      - src/soulread/llm
+      - src/soulread/opponents
+      - src/soulread/settings
+      - src/soulread/training/goe_llm
+      - src/soulread/training/profiler
     params:
       - params.yaml:
 
@@ -36,11 +23,7 @@ stages:
       deps:
         - stages/_paths.py
         - stages/solve.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/plots.py
-        - src/soulread/progress.py
+        - src/soulread/core
         - src/soulread/games
       params:
         - solver.${item}
@@ -57,25 +40,10 @@ stages:
         - opponents
         - stages/_paths.py
         - stages/opponents.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/games/acpc.py
-        - src/soulread/games/cache.py
-        - src/soulread/games/dice.py
-        - src/soulread/games/exact.py
-        - src/soulread/games/game.py
-        - src/soulread/games/policy_csv.py
-        - src/soulread/games/policy_entries.py
-        - src/soulread/games/policy_file.py
-        - src/soulread/games/policy_source.py
-        - src/soulread/games/sequence_form.py
-        - src/soulread/games/specs.py
-        - src/soulread/games/spiel.py
-        - src/soulread/games/walk.py
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/rules.py
+        - src/soulread/core
+        - src/soulread/formats
+        - src/soulread/games
+        - src/soulread/opponents
       params:
         - population.${item}
       outs:
@@ -90,30 +58,10 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/windows.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/seeds.py
-        - src/soulread/games/acpc.py
-        - src/soulread/games/cache.py
-        - src/soulread/games/dice.py
-        - src/soulread/games/exact.py
-        - src/soulread/games/game.py
-        - src/soulread/games/policy_csv.py
-        - src/soulread/games/policy_entries.py
-        - src/soulread/games/policy_file.py
-        - src/soulread/games/policy_source.py
-        - src/soulread/games/sequence_form.py
-        - src/soulread/games/specs.py
-        - src/soulread/games/spiel.py
-        - src/soulread/games/walk.py
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/reads.py
-        - src/soulread/opponents/rules.py
-        - src/soulread/profiler/config.py
-        - src/soulread/profiler/visible.py
-        - src/soulread/profiler/windows.py
+        - src/soulread/core
+        - src/soulread/games
+        - src/soulread/opponents
+        - src/soulread/training/profiler
       params:
         - seed
         - windows.${item}
@@ -130,32 +78,11 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/check_windows.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/seeds.py
-        - src/soulread/games/acpc.py
-        - src/soulread/games/cache.py
-        - src/soulread/games/dice.py
-        - src/soulread/games/exact.py
-        - src/soulread/games/game.py
-        - src/soulread/games/policy_csv.py
-        - src/soulread/games/policy_entries.py
-        - src/soulread/games/policy_file.py
-        - src/soulread/games/policy_source.py
-        - src/soulread/games/sequence_form.py
-        - src/soulread/games/specs.py
-        - src/soulread/games/spiel.py
-        - src/soulread/games/walk.py
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/reads.py
-        - src/soulread/opponents/rules.py
-        - src/soulread/pipeline/checks/suite.py
-        - src/soulread/pipeline/checks/windows.py
-        - src/soulread/profiler/config.py
-        - src/soulread/profiler/visible.py
-        - src/soulread/profiler/windows.py
+        - src/soulread/core
+        - src/soulread/games
+        - src/soulread/opponents
+        - src/soulread/training/profiler
+        - src/soulread/workflow/checks
       params:
         - windows.${item}
       outs:
@@ -172,36 +99,10 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/profiler.py
-        - src/soulread/checkpoints.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/jobs.py
-        - src/soulread/params.py
-        - src/soulread/plots.py
-        - src/soulread/progress.py
-        - src/soulread/provenance.py
-        - src/soulread/seeds.py
-        - src/soulread/state.py
-        - src/soulread/stats.py
-        - src/soulread/tracking.py
-        - src/soulread/games/acpc.py
-        - src/soulread/games/cache.py
-        - src/soulread/games/dice.py
-        - src/soulread/games/exact.py
-        - src/soulread/games/game.py
-        - src/soulread/games/policy_csv.py
-        - src/soulread/games/policy_entries.py
-        - src/soulread/games/policy_file.py
-        - src/soulread/games/policy_source.py
-        - src/soulread/games/sequence_form.py
-        - src/soulread/games/specs.py
-        - src/soulread/games/spiel.py
-        - src/soulread/games/walk.py
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/reads.py
-        - src/soulread/opponents/rules.py
-        - src/soulread/profiler
+        - src/soulread/core
+        - src/soulread/games
+        - src/soulread/opponents
+        - src/soulread/training/profiler
       params:
         - seed
         - profiler.${item}
@@ -220,17 +121,10 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/mixture.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/plots.py
-        - src/soulread/seeds.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/mixture.py
-        - src/soulread/exploiter/pairings.py
-        - src/soulread/exploiter/prompts.py
+        - src/soulread/core
         - src/soulread/games
         - src/soulread/opponents
+        - src/soulread/training/goe_llm
       params:
         - seed
         - counter_tolerance
@@ -250,18 +144,11 @@ stages:
         - reports/${item.game}/mixtures/${key}/summary.json
         - stages/_paths.py
         - stages/check_mixture.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/seeds.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/mixture.py
-        - src/soulread/exploiter/pairings.py
-        - src/soulread/exploiter/prompts.py
+        - src/soulread/core
         - src/soulread/games
         - src/soulread/opponents
-        - src/soulread/pipeline/checks/mixture.py
-        - src/soulread/pipeline/checks/suite.py
+        - src/soulread/training/goe_llm
+        - src/soulread/workflow/checks
       params:
         - llm.max_prompt_characters
         - mixtures.${key}.rows
@@ -278,32 +165,11 @@ stages:
         - reports/${item.game}/checks/mixture-${item.mixture}.json
         - stages/_paths.py
         - stages/train.py
-        - src/soulread/checkpoints.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/jobs.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/provenance.py
-        - src/soulread/seeds.py
-        - src/soulread/state.py
-        - src/soulread/torch_state.py
-        - src/soulread/tracking.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/mixture.py
-        - src/soulread/exploiter/objective.py
-        - src/soulread/exploiter/pairings.py
-        - src/soulread/exploiter/prompts.py
-        - src/soulread/exploiter/rewards.py
-        - src/soulread/exploiter/trainers
+        - src/soulread/core
         - src/soulread/games
-        - src/soulread/llm/block_run.py
-        - src/soulread/llm/decoding.py
-        - src/soulread/llm/head.py
-        - src/soulread/llm/loading.py
-        - src/soulread/llm/token_tree.py
-        - src/soulread/llm/tree_model.py
+        - src/soulread/llm
         - src/soulread/opponents
+        - src/soulread/training/goe_llm
       params:
         - seed
         - llm
@@ -324,28 +190,11 @@ stages:
         - models/${item.game}/agents/${item.name}
         - stages/_paths.py
         - stages/tabulate_trained.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/provenance.py
-        - src/soulread/seeds.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/mixture.py
-        - src/soulread/exploiter/pairings.py
-        - src/soulread/exploiter/prompts.py
-        - src/soulread/exploiter/rewards.py
-        - src/soulread/exploiter/tables.py
-        - src/soulread/exploiter/tabulate.py
-        - src/soulread/exploiter/trainers/examples.py
+        - src/soulread/core
         - src/soulread/games
-        - src/soulread/llm/block_run.py
-        - src/soulread/llm/decoding.py
-        - src/soulread/llm/head.py
-        - src/soulread/llm/loading.py
-        - src/soulread/llm/token_tree.py
-        - src/soulread/llm/tree_model.py
+        - src/soulread/llm
         - src/soulread/opponents
+        - src/soulread/training/goe_llm
       params:
         - llm
         - mixtures.${item.mixture}
@@ -363,28 +212,11 @@ stages:
       deps:
         - stages/_paths.py
         - stages/tabulate_untuned.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/provenance.py
-        - src/soulread/seeds.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/mixture.py
-        - src/soulread/exploiter/pairings.py
-        - src/soulread/exploiter/prompts.py
-        - src/soulread/exploiter/rewards.py
-        - src/soulread/exploiter/tables.py
-        - src/soulread/exploiter/tabulate.py
-        - src/soulread/exploiter/trainers/examples.py
+        - src/soulread/core
         - src/soulread/games
-        - src/soulread/llm/block_run.py
-        - src/soulread/llm/decoding.py
-        - src/soulread/llm/head.py
-        - src/soulread/llm/loading.py
-        - src/soulread/llm/token_tree.py
-        - src/soulread/llm/tree_model.py
+        - src/soulread/llm
         - src/soulread/opponents
+        - src/soulread/training/goe_llm
       params:
         - llm
         - models.${item.model}
@@ -404,28 +236,12 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/matrix.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/seeds.py
-        - src/soulread/stats.py
-        - src/soulread/evaluation/config.py
-        - src/soulread/evaluation/live.py
-        - src/soulread/evaluation/scores.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/prompts.py
-        - src/soulread/exploiter/tables.py
+        - src/soulread/agents
+        - src/soulread/arena
+        - src/soulread/core
         - src/soulread/games
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/reads.py
-        - src/soulread/opponents/rules.py
-        - src/soulread/pipeline/matrix.py
-        - src/soulread/pipeline/readers.py
-        - src/soulread/profiler/bayes.py
-        - src/soulread/profiler/model.py
-        - src/soulread/profiler/visible.py
+        - src/soulread/opponents
+        - src/soulread/training/goe_llm
       params:
         - seed
         - evaluation.${item}
@@ -451,36 +267,11 @@ stages:
         - stages/_paths.py
         - stages/_population.py
         - stages/fights.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/seeds.py
-        - src/soulread/stats.py
-        - src/soulread/evaluation/config.py
-        - src/soulread/evaluation/live.py
-        - src/soulread/evaluation/scores.py
-        - src/soulread/exploiter/config.py
-        - src/soulread/exploiter/prompts.py
-        - src/soulread/exploiter/tables.py
+        - src/soulread/agents
+        - src/soulread/arena
+        - src/soulread/core
         - src/soulread/games
-        - src/soulread/opponents/config.py
-        - src/soulread/opponents/population.py
-        - src/soulread/opponents/reads.py
-        - src/soulread/opponents/rules.py
-        - src/soulread/pipeline/lineup.py
-        - src/soulread/pipeline/readers.py
-        - src/soulread/profiler/bayes.py
-        - src/soulread/profiler/model.py
-        - src/soulread/profiler/visible.py
-        - src/soulread/scout/budgeted.py
-        - src/soulread/scout/config.py
-        - src/soulread/scout/contenders.py
-        - src/soulread/scout/fights.py
-        - src/soulread/scout/risk.py
-        - src/soulread/scout/rivals.py
-        - src/soulread/scout/safe.py
-        - src/soulread/scout/tree.py
+        - src/soulread/opponents
       params:
         - seed
         - evaluation.${item}.play
@@ -496,43 +287,12 @@ stages:
     meta: {minutes: 3}
     deps:
       - stages/holdem_paper.py
-      - src/soulread/checkpoints.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/jobs.py
-      - src/soulread/params.py
-      - src/soulread/progress.py
-      - src/soulread/provenance.py
-      - src/soulread/seeds.py
-      - src/soulread/state.py
-      - src/soulread/stats.py
-      - src/soulread/torch_state.py
-      - src/soulread/tracking.py
-      - src/soulread/holdem/arena.py
-      - src/soulread/holdem/bots.py
-      - src/soulread/holdem/cards.py
-      - src/soulread/holdem/cores.py
-      - src/soulread/holdem/engine.py
-      - src/soulread/holdem/hands.py
-      - src/soulread/holdem/network.py
-      - src/soulread/holdem/objectives.py
-      - src/soulread/holdem/observation.py
-      - src/soulread/holdem/paper
-      - src/soulread/holdem/ppo/config.py
-      - src/soulread/holdem/reads.py
-      - src/soulread/holdem/recorder.py
-      - src/soulread/holdem/showdown.py
-      - src/soulread/holdem/storage.py
-      - src/soulread/holdem/style.py
-      - src/soulread/holdem/tables.py
-      - src/soulread/holdem/texture.py
-      - src/soulread/holdem/training_state.py
-      - src/soulread/holdem/view.py
-      - src/soulread/llm/chat.py
-      - src/soulread/llm/chat_cache.py
-      - src/soulread/llm/chat_local.py
-      - src/soulread/llm/chat_openai.py
-      - src/soulread/llm/loading.py
+      - src/soulread/agents/holdem
+      - src/soulread/arena/holdem
+      - src/soulread/core
+      - src/soulread/holdem
+      - src/soulread/llm
+      - src/soulread/training/actor_critic
     params:
       - seed
       - holdem.paper
@@ -547,33 +307,11 @@ stages:
     meta: {minutes: 4}
     deps:
       - stages/holdem_agent.py
-      - src/soulread/checkpoints.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/jobs.py
-      - src/soulread/params.py
-      - src/soulread/progress.py
-      - src/soulread/provenance.py
-      - src/soulread/seeds.py
-      - src/soulread/state.py
-      - src/soulread/stats.py
-      - src/soulread/tracking.py
-      - src/soulread/holdem/arena.py
-      - src/soulread/holdem/cards.py
-      - src/soulread/holdem/cores.py
-      - src/soulread/holdem/engine.py
-      - src/soulread/holdem/hands.py
-      - src/soulread/holdem/network.py
-      - src/soulread/holdem/objectives.py
-      - src/soulread/holdem/ppo
-      - src/soulread/holdem/reads.py
-      - src/soulread/holdem/recorder.py
-      - src/soulread/holdem/showdown.py
-      - src/soulread/holdem/storage.py
-      - src/soulread/holdem/tables.py
-      - src/soulread/holdem/texture.py
-      - src/soulread/holdem/training_state.py
-      - src/soulread/holdem/view.py
+      - src/soulread/agents/holdem
+      - src/soulread/arena/holdem
+      - src/soulread/core
+      - src/soulread/holdem
+      - src/soulread/training/ppo
     params:
       - seed
       - holdem.agent
@@ -589,22 +327,12 @@ stages:
       - data/holdem/paper/advice.parquet
       - data/holdem/league.parquet
       - stages/holdem_check.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/params.py
-      - src/soulread/holdem/bots.py
-      - src/soulread/holdem/cards.py
-      - src/soulread/holdem/cores.py
-      - src/soulread/holdem/engine.py
-      - src/soulread/holdem/paper/config.py
-      - src/soulread/holdem/paper/log.py
-      - src/soulread/holdem/ppo/config.py
-      - src/soulread/holdem/showdown.py
-      - src/soulread/holdem/style.py
-      - src/soulread/holdem/view.py
-      - src/soulread/llm/chat.py
-      - src/soulread/pipeline/checks/holdem.py
-      - src/soulread/pipeline/checks/suite.py
+      - src/soulread/agents/holdem
+      - src/soulread/core
+      - src/soulread/holdem
+      - src/soulread/llm
+      - src/soulread/training/actor_critic
+      - src/soulread/workflow/checks
     params:
       - holdem.paper
       - holdem.agent.ppo
@@ -623,49 +351,13 @@ stages:
       - data/holdem/league.parquet
       - reports/holdem/checks.json
       - stages/holdem_evaluate.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/params.py
-      - src/soulread/plots.py
-      - src/soulread/progress.py
-      - src/soulread/seeds.py
-      - src/soulread/state.py
-      - src/soulread/stats.py
-      - src/soulread/torch_state.py
-      - src/soulread/holdem/agents.py
-      - src/soulread/holdem/arena.py
-      - src/soulread/holdem/bots.py
-      - src/soulread/holdem/cards.py
-      - src/soulread/holdem/config.py
-      - src/soulread/holdem/cores.py
-      - src/soulread/holdem/engine.py
-      - src/soulread/holdem/evaluation.py
-      - src/soulread/holdem/hands.py
-      - src/soulread/holdem/network.py
-      - src/soulread/holdem/objectives.py
-      - src/soulread/holdem/observation.py
-      - src/soulread/holdem/paper/advice.py
-      - src/soulread/holdem/paper/config.py
-      - src/soulread/holdem/paper/metrics.py
-      - src/soulread/holdem/paper/opponent_model.py
-      - src/soulread/holdem/paper/policy.py
-      - src/soulread/holdem/paper/prediction.py
-      - src/soulread/holdem/paper/shaping.py
-      - src/soulread/holdem/paper/tokens.py
-      - src/soulread/holdem/ppo/config.py
-      - src/soulread/holdem/ppo/features.py
-      - src/soulread/holdem/ppo/policy.py
-      - src/soulread/holdem/ranges.py
-      - src/soulread/holdem/reads.py
-      - src/soulread/holdem/recorder.py
-      - src/soulread/holdem/showdown.py
-      - src/soulread/holdem/storage.py
-      - src/soulread/holdem/style.py
-      - src/soulread/holdem/tables.py
-      - src/soulread/holdem/texture.py
-      - src/soulread/holdem/view.py
-      - src/soulread/llm/chat.py
-      - src/soulread/pipeline/report/holdem_plots.py
+      - src/soulread/agents/holdem
+      - src/soulread/arena/holdem
+      - src/soulread/core
+      - src/soulread/holdem
+      - src/soulread/llm
+      - src/soulread/reporting/report
+      - src/soulread/training/actor_critic
     params:
       - seed
       - holdem.matches
@@ -690,48 +382,12 @@ stages:
       - models/holdem/paper
       - reports/holdem/checks.json
       - stages/holdem_exploit.py
-      - src/soulread/checkpoints.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/jobs.py
-      - src/soulread/params.py
-      - src/soulread/progress.py
-      - src/soulread/provenance.py
-      - src/soulread/seeds.py
-      - src/soulread/state.py
-      - src/soulread/stats.py
-      - src/soulread/torch_state.py
-      - src/soulread/tracking.py
-      - src/soulread/holdem/agents.py
-      - src/soulread/holdem/arena.py
-      - src/soulread/holdem/bots.py
-      - src/soulread/holdem/cards.py
-      - src/soulread/holdem/config.py
-      - src/soulread/holdem/cores.py
-      - src/soulread/holdem/engine.py
-      - src/soulread/holdem/evaluation.py
-      - src/soulread/holdem/exploit/bounds.py
-      - src/soulread/holdem/exploit/local_best_response.py
-      - src/soulread/holdem/hands.py
-      - src/soulread/holdem/network.py
-      - src/soulread/holdem/objectives.py
-      - src/soulread/holdem/observation.py
-      - src/soulread/holdem/paper/config.py
-      - src/soulread/holdem/paper/opponent_model.py
-      - src/soulread/holdem/paper/policy.py
-      - src/soulread/holdem/paper/shaping.py
-      - src/soulread/holdem/paper/tokens.py
-      - src/soulread/holdem/ppo
-      - src/soulread/holdem/ranges.py
-      - src/soulread/holdem/reads.py
-      - src/soulread/holdem/recorder.py
-      - src/soulread/holdem/showdown.py
-      - src/soulread/holdem/storage.py
-      - src/soulread/holdem/tables.py
-      - src/soulread/holdem/texture.py
-      - src/soulread/holdem/training_state.py
-      - src/soulread/holdem/view.py
-      - src/soulread/llm/chat.py
+      - src/soulread/agents/holdem
+      - src/soulread/arena/holdem
+      - src/soulread/core
+      - src/soulread/holdem
+      - src/soulread/llm
+      - src/soulread/training/ppo
     params:
       - seed
       - holdem.exploit
@@ -747,44 +403,12 @@ stages:
       meta: {minutes: 30}
       deps:
         - stages/holdem_study.py
-        - src/soulread/checkpoints.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/jobs.py
-        - src/soulread/params.py
-        - src/soulread/progress.py
-        - src/soulread/provenance.py
-        - src/soulread/seeds.py
-        - src/soulread/state.py
-        - src/soulread/stats.py
-        - src/soulread/torch_state.py
-        - src/soulread/tracking.py
-        - src/soulread/holdem/arena.py
-        - src/soulread/holdem/bots.py
-        - src/soulread/holdem/cards.py
-        - src/soulread/holdem/config.py
-        - src/soulread/holdem/cores.py
-        - src/soulread/holdem/engine.py
-        - src/soulread/holdem/hands.py
-        - src/soulread/holdem/network.py
-        - src/soulread/holdem/objectives.py
-        - src/soulread/holdem/observation.py
-        - src/soulread/holdem/paper
-        - src/soulread/holdem/ppo/config.py
-        - src/soulread/holdem/reads.py
-        - src/soulread/holdem/recorder.py
-        - src/soulread/holdem/showdown.py
-        - src/soulread/holdem/storage.py
-        - src/soulread/holdem/style.py
-        - src/soulread/holdem/tables.py
-        - src/soulread/holdem/texture.py
-        - src/soulread/holdem/training_state.py
-        - src/soulread/holdem/view.py
-        - src/soulread/llm/chat.py
-        - src/soulread/llm/chat_cache.py
-        - src/soulread/llm/chat_local.py
-        - src/soulread/llm/chat_openai.py
-        - src/soulread/llm/loading.py
+        - src/soulread/agents/holdem
+        - src/soulread/arena/holdem
+        - src/soulread/core
+        - src/soulread/holdem
+        - src/soulread/llm
+        - src/soulread/training/actor_critic
       params:
         - seed
         - holdem.paper
@@ -803,23 +427,13 @@ stages:
         - data/holdem/study/seed-${item}/matches.parquet
         - data/holdem/study/seed-${item}/advice.parquet
         - stages/holdem_check_study.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/holdem/bots.py
-        - src/soulread/holdem/cards.py
-        - src/soulread/holdem/config.py
-        - src/soulread/holdem/cores.py
-        - src/soulread/holdem/engine.py
-        - src/soulread/holdem/paper/config.py
-        - src/soulread/holdem/paper/log.py
-        - src/soulread/holdem/ppo/config.py
-        - src/soulread/holdem/showdown.py
-        - src/soulread/holdem/style.py
-        - src/soulread/holdem/view.py
-        - src/soulread/llm/chat.py
-        - src/soulread/pipeline/checks/holdem.py
-        - src/soulread/pipeline/checks/suite.py
+        - src/soulread/agents/holdem
+        - src/soulread/arena/holdem
+        - src/soulread/core
+        - src/soulread/holdem
+        - src/soulread/llm
+        - src/soulread/training/actor_critic
+        - src/soulread/workflow/checks
       params:
         - holdem.paper
         - holdem.study.conditions
@@ -836,18 +450,11 @@ stages:
         - data/holdem/study/seed-${item}/advice.parquet
         - reports/holdem/study/checks-${item}.json
         - stages/holdem_summarise_study.py
-        - src/soulread/errors.py
-        - src/soulread/files.py
-        - src/soulread/params.py
-        - src/soulread/stats.py
-        - src/soulread/holdem/cards.py
-        - src/soulread/holdem/engine.py
-        - src/soulread/holdem/paper/advice.py
-        - src/soulread/holdem/paper/config.py
-        - src/soulread/holdem/paper/metrics.py
-        - src/soulread/holdem/ppo/config.py
-        - src/soulread/holdem/style.py
-        - src/soulread/llm/chat.py
+        - src/soulread/agents/holdem
+        - src/soulread/core
+        - src/soulread/holdem
+        - src/soulread/llm
+        - src/soulread/training/actor_critic
       outs:
         - reports/holdem/study/seed-${item}: {cache: false}
 
@@ -858,52 +465,17 @@ stages:
       - reports/${games[0]}
       - reports/${games[-1]}
       - stages/report.py
-      - src/soulread/errors.py
-      - src/soulread/files.py
-      - src/soulread/params.py
-      - src/soulread/plots.py
-      - src/soulread/seeds.py
-      - src/soulread/stats.py
-      - src/soulread/evaluation/config.py
-      - src/soulread/evaluation/live.py
-      - src/soulread/evaluation/scores.py
-      - src/soulread/exploiter/config.py
-      - src/soulread/exploiter/prompts.py
-      - src/soulread/exploiter/tables.py
+      - src/soulread/agents
+      - src/soulread/arena
+      - src/soulread/core
       - src/soulread/games
-      - src/soulread/holdem/config.py
-      - src/soulread/holdem/paper/config.py
-      - src/soulread/holdem/ppo/config.py
-      - src/soulread/llm/chat.py
-      - src/soulread/opponents/config.py
-      - src/soulread/opponents/population.py
-      - src/soulread/opponents/reads.py
-      - src/soulread/opponents/rules.py
-      - src/soulread/pipeline/matrix.py
-      - src/soulread/pipeline/readers.py
-      - src/soulread/pipeline/report/blocks.py
-      - src/soulread/pipeline/report/fights.py
-      - src/soulread/pipeline/report/games.py
-      - src/soulread/pipeline/report/holdem.py
-      - src/soulread/pipeline/report/page.html
-      - src/soulread/pipeline/report/page.py
-      - src/soulread/pipeline/report/pictures.py
-      - src/soulread/pipeline/report/published.py
-      - src/soulread/pipeline/report/scout_pictures.py
-      - src/soulread/pipeline/running/config.py
-      - src/soulread/pipeline/settings.py
-      - src/soulread/profiler/bayes.py
-      - src/soulread/profiler/config.py
-      - src/soulread/profiler/model.py
-      - src/soulread/profiler/visible.py
-      - src/soulread/scout/config.py
-      - src/soulread/scout/contenders.py
-      - src/soulread/scout/fights.py
-      - src/soulread/scout/results.py
-      - src/soulread/scout/risk.py
-      - src/soulread/scout/rivals.py
-      - src/soulread/scout/safe.py
-      - src/soulread/scout/tree.py
+      - src/soulread/llm
+      - src/soulread/opponents
+      - src/soulread/reporting/report
+      - src/soulread/scouting
+      - src/soulread/settings
+      - src/soulread/training/goe_llm
+      - src/soulread/training/profiler
     params:
       - params.yaml:
     outs:

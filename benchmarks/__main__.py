@@ -11,8 +11,8 @@ import click
 from benchmarks import cold, gpu, grpo, holdem, matrix, scale, solvers
 from benchmarks.measure import Line, Skipped, WrongAnswer
 from benchmarks.tables import HEADINGS, Record, line_record, render, with_tables
-from soulread.errors import exit_on_user_error
-from soulread.files import read_json, read_text, write_json, write_text
+from soulread.core.errors import exit_on_user_error
+from soulread.core.files import read_json, read_text, write_json, write_text
 
 ROOT = Path(__file__).parents[1]
 # Each row's table, and what measures its lines.

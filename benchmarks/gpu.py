@@ -46,11 +46,11 @@ def time_tokens(folder: Path, device: str, steps: int) -> Timing:
     import numpy as np
     import pandas as pd
 
-    from soulread.exploiter.trainers.examples import read_examples
-    from soulread.exploiter.trainers.local import train
     from soulread.games.game import load_game
     from soulread.llm.loading import load_model
     from soulread.llm.tree_model import TreeModel
+    from soulread.training.goe_llm.trainers.examples import read_examples
+    from soulread.training.goe_llm.trainers.local import train
 
     settings, rows = (
         recipe().model_copy(update={"warm_start": None}),
@@ -72,7 +72,7 @@ def on_device(device: str, network: Any) -> Any:
     """The same network, with its passes in torch. The engine and Adam stay on the CPU."""
     import torch
 
-    from soulread.holdem.network import Network
+    from soulread.agents.holdem.network import Network
 
     class DeviceNetwork(Network):
         def activations(self, inputs: Any) -> list[Any]:

@@ -55,11 +55,11 @@ def _is_there(steps: list[dict[str, Any]]) -> bool:
 def _train(folder: Path) -> Timing:
     import pandas as pd
 
-    from soulread.exploiter.trainers.examples import read_examples
-    from soulread.exploiter.trainers.local import train
     from soulread.games.game import load_game
     from soulread.llm.loading import load_model
     from soulread.llm.tree_model import TreeModel
+    from soulread.training.goe_llm.trainers.examples import read_examples
+    from soulread.training.goe_llm.trainers.local import train
 
     model, rows = load_model(str(folder / "model"), limits().dtype), pd.read_parquet(folder / "train.parquet")
     game, start, steps = load_game(kuhn.GAME), time.process_time(), []
@@ -80,10 +80,10 @@ def _train_with_trl(folder: Path, cap: float) -> Timing:
     from transformers import TrainerCallback
     from trl import GRPOTrainer
 
-    from soulread.exploiter.mixture import labels
-    from soulread.exploiter.rewards import compute_score
     from soulread.llm.block_run import find_blocks
     from soulread.llm.loading import load_model
+    from soulread.training.goe_llm.mixture import labels
+    from soulread.training.goe_llm.rewards import compute_score
 
     model, tokenizer = load_model(str(folder / "model"), limits().dtype)
     settings = _trl_settings(folder, model.dtype == torch.bfloat16)
@@ -126,7 +126,7 @@ def _train_with_trl(folder: Path, cap: float) -> Timing:
 def _trl_settings(folder: Path, bfloat16: bool) -> Any:
     from trl import GRPOConfig
 
-    from soulread.exploiter.trainers.optimiser import ADAM_BETAS, MAX_GRADIENT_NORM, RAMP_STEPS
+    from soulread.training.goe_llm.trainers.optimiser import ADAM_BETAS, MAX_GRADIENT_NORM, RAMP_STEPS
 
     config = recipe().grpo
     return GRPOConfig(

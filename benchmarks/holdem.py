@@ -90,13 +90,13 @@ def time_learning(
     """
     import numpy as np
 
-    from soulread.holdem.bots import Random
-    from soulread.holdem.paper.config import PaperConfig
-    from soulread.holdem.paper.policy import PaperLearner, PaperPolicy
-    from soulread.holdem.paper.shaping import find_bluffs, shaped_rewards
-    from soulread.holdem.paper.zoo_tables import ZooTables
+    from soulread.agents.holdem.actor_critic.config import PaperConfig
+    from soulread.agents.holdem.actor_critic.policy import PaperLearner, PaperPolicy
+    from soulread.agents.holdem.actor_critic.shaping import find_bluffs, shaped_rewards
+    from soulread.agents.holdem.bots import Random
+    from soulread.core.params import param
     from soulread.holdem.tables import Tables
-    from soulread.params import param
+    from soulread.training.actor_critic.zoo_tables import ZooTables
 
     warnings.filterwarnings("ignore", module="gymnasium")  # About the dtype of PettingZoo's own spaces.
     config = param("holdem.paper", PaperConfig)

@@ -8,12 +8,12 @@ GAME = "kuhn_poker"
 
 def population(copies: int = 1) -> Any:
     """The opponents of params.yaml, each `copies` times."""
+    from soulread.core.params import param
+    from soulread.formats.populations import build_population
     from soulread.games.cfr import solve
     from soulread.games.config import solver_config
     from soulread.games.game import load_game
     from soulread.opponents.config import PopulationConfig
-    from soulread.opponents.population import build_population
-    from soulread.params import param
 
     game, config = load_game(GAME), param(f"population.{GAME}", PopulationConfig)
     usual = build_population(game, config, lambda: solve(game, solver_config(GAME)).policy).suitless
@@ -22,8 +22,8 @@ def population(copies: int = 1) -> Any:
 
 
 def styles() -> dict[str, Any]:
-    from soulread.exploiter.config import StyleConfig
-    from soulread.params import param
+    from soulread.core.params import param
+    from soulread.training.goe_llm.config import StyleConfig
 
     return param(f"styles.{GAME}", dict[str, StyleConfig])
 
@@ -32,9 +32,9 @@ def best_response_rows(rows: int) -> dict[str, Any]:
     """A mixture in which each prompt names a style and has one label: the best response to that style."""
     import pandas as pd
 
-    from soulread.exploiter.config import MatchupConfig, MixtureConfig
-    from soulread.exploiter.mixture import play_mixture
-    from soulread.exploiter.pairings import pair_up
+    from soulread.training.goe_llm.config import MatchupConfig, MixtureConfig
+    from soulread.training.goe_llm.mixture import play_mixture
+    from soulread.training.goe_llm.pairings import pair_up
 
     opponents = population()
     matchups = [MatchupConfig(opponent=style, agent=f"counter-{style}", size=1) for style in opponents.styles]

@@ -37,8 +37,8 @@ def _by_prompt(table: Any) -> dict[tuple[str, str], dict[str, Any]]:
 
 def _exact_gap(model: str) -> float:
     """For one style, since float32 is slow."""
-    from soulread.exploiter.tables import briefings
-    from soulread.exploiter.tabulate import tabulate_model
+    from soulread.training.goe_llm.tables import briefings
+    from soulread.training.goe_llm.tabulate import tabulate_model
 
     told, exact = briefings(kuhn.styles(), "style")[:1], limits().model_copy(update={"dtype": "float32"})
     table = tabulate_model(model, kuhn.population().game, told, exact)
@@ -47,11 +47,12 @@ def _exact_gap(model: str) -> float:
 
 def from_table(model: str) -> Timing:
     """The answer is the table, and the decisions that sampling would need. The model is told the style."""
-    from soulread.evaluation.scores import exact_scores
-    from soulread.exploiter.tables import briefings, read_tables
-    from soulread.exploiter.tabulate import tabulate_model
+    from soulread.agents.language_model import read_tables
+    from soulread.arena.scores import exact_scores
     from soulread.games.sequence_form import SEATS
     from soulread.llm.loading import load_model
+    from soulread.training.goe_llm.tables import briefings
+    from soulread.training.goe_llm.tabulate import tabulate_model
 
     population = kuhn.population()
     game, told = population.game, briefings(kuhn.styles(), "style")
@@ -87,9 +88,9 @@ def by_asking(name: str, dtype: str, styles: int | None) -> Timing:
     """One decision's time through `generate`, which stops at the action. The answer is its chances."""
     import torch
 
-    from soulread.exploiter.prompts import messages, reply_opening
-    from soulread.exploiter.tables import briefings
     from soulread.llm.loading import load_model
+    from soulread.training.goe_llm.prompts import messages, reply_opening
+    from soulread.training.goe_llm.tables import briefings
 
     model, tokenizer = load_model(name, dtype)
     tokenizer.padding_side = "left"

@@ -37,9 +37,9 @@ def _mixture(rows: int, repeats: int) -> Timing:
 
 
 def _windows(matches: int, repeats: int) -> Timing:
-    from soulread.params import param
-    from soulread.profiler.config import WindowsConfig
-    from soulread.profiler.windows import play_windows
+    from soulread.core.params import param
+    from soulread.training.profiler.config import WindowsConfig
+    from soulread.training.profiler.windows import play_windows
 
     opponents, config = kuhn.population(), param(f"windows.{kuhn.GAME}", WindowsConfig)
 
@@ -51,7 +51,7 @@ def _windows(matches: int, repeats: int) -> Timing:
 
 
 def _exact_results(count: int, repeats: int) -> Timing:
-    from soulread.evaluation.scores import exact_scores
+    from soulread.arena.scores import exact_scores
 
     opponents = kuhn.population(count // 24)
 
@@ -65,8 +65,8 @@ def _exact_results(count: int, repeats: int) -> Timing:
 
 
 def _bayes_matches(count: int, repeats: int) -> Timing:
-    from soulread.evaluation.live import play_matches
-    from soulread.pipeline.readers import Bayes
+    from soulread.agents.readers import Bayes
+    from soulread.arena.live import play_matches
 
     def play(opponents: Any) -> int:
         return play_matches(opponents, Bayes(opponents, 10), matches=2, seed=0).chips.size

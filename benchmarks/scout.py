@@ -22,25 +22,25 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from soulread.agents.policies import Policies
+from soulread.agents.safe import SafeResponder
 from soulread.cli.output import json_option, show
-from soulread.evaluation.policies import Policies
+from soulread.core.progress import progress
+from soulread.core.seeds import generator
+from soulread.core.stats import mean_ci95
+from soulread.formats.match_logs.acpc_log import read_acpc_log
+from soulread.formats.match_logs.dealer import deal, log_lines
+from soulread.formats.match_logs.match_log import PlayerLog
 from soulread.games.exact import chips_at_endings, ending_probabilities, seat_averaged_chips
 from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS, Floats, Policy, normalised, uniform_policy
+from soulread.games.sums import ancestry, spread
 from soulread.opponents.population import Population
 from soulread.opponents.rules import SHIFTS, make_policy
-from soulread.progress import progress
-from soulread.scout.acpc_log import read_acpc_log
-from soulread.scout.aivat import aivat_values
-from soulread.scout.counters import Counters
-from soulread.scout.dealer import deal, log_lines
-from soulread.scout.estimate import estimate
-from soulread.scout.match_log import PlayerLog
-from soulread.scout.safe import SafeResponder
-from soulread.scout.suits import full_policy
-from soulread.scout.tree import ancestry, spread
-from soulread.seeds import generator
-from soulread.stats import mean_ci95
+from soulread.scouting.aivat import aivat_values
+from soulread.scouting.counters import Counters
+from soulread.scouting.estimate import estimate
+from soulread.scouting.suits import full_policy
 
 NAMES = ("player", "other")
 BUDGETS = (math.inf, 0.1)

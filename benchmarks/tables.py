@@ -8,7 +8,7 @@ from typing import Any
 from tabulate import tabulate
 
 from benchmarks.measure import Line
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 
 Record = dict[str, Any]  # One row's table and machine, and its lines or the reason that it was skipped.
 

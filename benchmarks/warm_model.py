@@ -22,16 +22,16 @@ GRPO_CHANGES = {
 
 
 def recipe() -> Any:
-    from soulread.exploiter.config import RecipeConfig
-    from soulread.params import param
+    from soulread.core.params import param
+    from soulread.training.goe_llm.config import RecipeConfig
 
     usual = param("recipes.grpo", RecipeConfig).model_dump()
     return RecipeConfig.model_validate(usual | CHANGES | {"grpo": usual["grpo"] | GRPO_CHANGES})
 
 
 def limits() -> Any:
-    from soulread.exploiter.config import LanguageModelConfig
-    from soulread.params import param
+    from soulread.core.params import param
+    from soulread.training.goe_llm.config import LanguageModelConfig
 
     return param("llm", LanguageModelConfig)
 
@@ -43,7 +43,7 @@ def job_folder() -> Path:
 
 @cache
 def _prepared() -> TemporaryDirectory[str]:
-    from soulread.params import param
+    from soulread.core.params import param
 
     folder = TemporaryDirectory()
     apart(prepare, Path(folder.name), param("models.main", str), env={"CUDA_VISIBLE_DEVICES": ""})
@@ -51,12 +51,12 @@ def _prepared() -> TemporaryDirectory[str]:
 
 
 def prepare(folder: Path, base: str, rows: int = ROWS) -> None:
-    from soulread.exploiter.trainers.examples import read_examples
-    from soulread.exploiter.trainers.local import train
-    from soulread.files import write_parquet
+    from soulread.core.files import write_parquet
     from soulread.games.game import load_game
     from soulread.llm.loading import load_model
     from soulread.llm.tree_model import TreeModel
+    from soulread.training.goe_llm.trainers.examples import read_examples
+    from soulread.training.goe_llm.trainers.local import train
 
     frame = kuhn.best_response_rows(rows)["train"]
     write_parquet(folder / "train.parquet", frame)

@@ -3,11 +3,11 @@
 from prefect import flow, get_run_logger
 
 from soulread.cli.flows import run
-from soulread.errors import exit_on_user_error
-from soulread.pipeline.flows.runs import PIPELINE_FLOW, carry_out
-from soulread.pipeline.running.results import RunFailed
-from soulread.pipeline.running.session import Request, open_session
-from soulread.pipeline.workspace import current_workspace
+from soulread.core.errors import exit_on_user_error
+from soulread.core.params import current_workspace
+from soulread.workflow.flows.runs import PIPELINE_FLOW, carry_out
+from soulread.workflow.running.results import RunFailed
+from soulread.workflow.running.session import Request, open_session
 
 
 @flow(name=PIPELINE_FLOW)

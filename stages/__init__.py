@@ -7,7 +7,7 @@ from pathlib import Path
 # DVC tracks this workspace's sources, so they must win over an editable install of another checkout.
 sys.path.insert(0, str(Path(__file__).parents[1] / "src"))
 
-from soulread.errors import exit_on_user_error
+from soulread.core.errors import exit_on_user_error
 
 
 def run(stage: Callable[..., None]) -> None:

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from soulread.exploiter.config import MixtureConfig
-from soulread.files import read_json, write_json
+from soulread.core.files import read_json, write_json
+from soulread.core.params import param
 from soulread.games.game import load_game
-from soulread.params import param
-from soulread.pipeline.checks.mixture import check_mixture
+from soulread.training.goe_llm.config import MixtureConfig
+from soulread.workflow.checks.mixture import check_mixture
 from stages import run
 from stages._paths import data, reports
 

@@ -1,7 +1,7 @@
 """Refuse a params.yaml that is misspelt, inconsistent or needs a missing GPU, before anything else runs."""
 
-from soulread.exploiter.trainers.verl import require_verl
-from soulread.pipeline.settings import load_settings
+from soulread.settings.schema import load_settings
+from soulread.training.goe_llm.trainers.verl import require_verl
 from stages import run
 
 

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from soulread.files import write_json
-from soulread.params import param
-from soulread.pipeline.checks.windows import check_windows
-from soulread.profiler.config import WindowsConfig
+from soulread.core.files import write_json
+from soulread.core.params import param
+from soulread.training.profiler.config import WindowsConfig
+from soulread.workflow.checks.windows import check_windows
 from stages import run
 from stages._paths import data, reports
 from stages._population import suitless_population

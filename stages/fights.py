@@ -2,13 +2,13 @@
 
 from threadpoolctl import threadpool_limits
 
-from soulread.files import write_csv
-from soulread.params import param
-from soulread.pipeline.lineup import READERS, Lineup
-from soulread.progress import progress
-from soulread.scout.config import FightConfig
-from soulread.scout.fights import curves, fight, summary
-from soulread.scout.risk import gain_and_risk
+from soulread.agents.config import FightConfig
+from soulread.agents.lineup import READERS, Lineup
+from soulread.arena.fights import curves, fight, summary
+from soulread.arena.risk import gain_and_risk
+from soulread.core.files import write_csv
+from soulread.core.params import param
+from soulread.core.progress import progress
 from stages import run
 from stages._paths import reports
 from stages._population import suitless_population

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from soulread.files import write_parquet
-from soulread.holdem.ppo.config import AgentConfig
-from soulread.holdem.ppo.training import train_in_league
-from soulread.jobs import training_job
-from soulread.params import param
-from soulread.seeds import derive_seed
+from soulread.agents.holdem.ppo.config import AgentConfig
+from soulread.core.files import write_parquet
+from soulread.core.jobs import training_job
+from soulread.core.params import param
+from soulread.core.seeds import derive_seed
+from soulread.training.ppo.training import train_in_league
 from stages import run
 
 

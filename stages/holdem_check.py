@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from soulread.files import write_json
-from soulread.holdem.paper.config import PaperConfig
-from soulread.holdem.ppo.config import PpoConfig
-from soulread.params import param
-from soulread.pipeline.checks.holdem import check_experiment, check_league
+from soulread.agents.holdem.actor_critic.config import PaperConfig
+from soulread.agents.holdem.ppo.config import PpoConfig
+from soulread.core.files import write_json
+from soulread.core.params import param
+from soulread.workflow.checks.holdem import check_experiment, check_league
 from stages import run
 
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from soulread.files import write_json
-from soulread.holdem.config import study_conditions
-from soulread.pipeline.checks.holdem import check_experiment
+from soulread.arena.holdem.config import study_conditions
+from soulread.core.files import write_json
+from soulread.workflow.checks.holdem import check_experiment
 from stages import run
 
 

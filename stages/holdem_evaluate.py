@@ -6,16 +6,16 @@ import pandas as pd
 import torch
 from threadpoolctl import threadpool_limits
 
-from soulread.files import write_csv, write_json
-from soulread.holdem.bots import BENCHMARKS
-from soulread.holdem.config import MatchesConfig, PredictionConfig
-from soulread.holdem.evaluation import TRAINED, against_bots, cross_play, entrant
-from soulread.holdem.paper.config import BluffConfig, OpponentModelConfig
-from soulread.holdem.paper.metrics import windows, write_summaries
-from soulread.holdem.paper.prediction import measure_prediction
-from soulread.params import param
-from soulread.pipeline.report.holdem_plots import draw_cross_play, draw_curriculum, draw_league
-from soulread.seeds import generator
+from soulread.agents.holdem.actor_critic.config import BluffConfig, OpponentModelConfig
+from soulread.agents.holdem.bots import BENCHMARKS
+from soulread.arena.holdem.config import MatchesConfig, PredictionConfig
+from soulread.arena.holdem.evaluation import TRAINED, against_bots, cross_play, entrant
+from soulread.core.files import write_csv, write_json
+from soulread.core.params import param
+from soulread.core.seeds import generator
+from soulread.reporting.report.holdem_plots import draw_cross_play, draw_curriculum, draw_league
+from soulread.training.actor_critic.metrics import windows, write_summaries
+from soulread.training.actor_critic.prediction import measure_prediction
 from stages import run
 
 DATA, REPORTS = Path("data/holdem"), Path("reports/holdem")

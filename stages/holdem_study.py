@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from soulread.checkpoints import checkpoint_root
-from soulread.holdem.config import study_conditions
-from soulread.holdem.paper.config import PaperConfig
-from soulread.holdem.paper.experiment import Experiment
-from soulread.jobs import training_job
-from soulread.params import param
-from soulread.seeds import derive_seed
+from soulread.agents.holdem.actor_critic.config import PaperConfig
+from soulread.arena.holdem.config import study_conditions
+from soulread.core.checkpoints import checkpoint_root
+from soulread.core.jobs import training_job
+from soulread.core.params import param
+from soulread.core.seeds import derive_seed
+from soulread.training.actor_critic.experiment import Experiment
 from stages import run
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from soulread.holdem.paper.metrics import write_summaries
+from soulread.training.actor_critic.metrics import write_summaries
 from stages import run
 
 

@@ -3,16 +3,16 @@
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from soulread.evaluation.config import EvaluationConfig
-from soulread.exploiter.config import TrainedAgentConfig, UntunedAgentConfig
-from soulread.exploiter.tables import read_tables, sample_replies
-from soulread.files import write_csv
+from soulread.agents.language_model import read_tables, sample_replies
+from soulread.arena.config import EvaluationConfig
+from soulread.arena.matrix import Tournament, averages, by_style, held_out_population, matrix, strategies
+from soulread.core.files import write_csv
+from soulread.core.params import param
+from soulread.core.progress import progress
 from soulread.games.game import load_game
-from soulread.games.policy_file import write_policy
-from soulread.params import param
-from soulread.pipeline.matrix import Tournament, averages, by_style, held_out_population, matrix, strategies
-from soulread.profiler.model import load_profiler
-from soulread.progress import progress
+from soulread.games.policy_json import write_json_policy
+from soulread.opponents.profiler import load_profiler
+from soulread.training.goe_llm.config import TrainedAgentConfig, UntunedAgentConfig
 from stages import run
 from stages._paths import models, reports
 from stages._population import suitless_population
@@ -47,7 +47,7 @@ def main(name: str) -> None:
     write_csv(reports(name, "replies.csv"), sample_replies(first_runs))
     for agent, played in tables.items():
         for style in population.styles:
-            write_policy(
+            write_json_policy(
                 models(name, "tables", agent, f"{style}.json"), game, played.told(style)[game.pooled]
             )
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from soulread.exploiter.config import LanguageModelConfig, MixtureConfig, StyleConfig
-from soulread.exploiter.mixture import label_conflict, play_mixture
-from soulread.exploiter.pairings import check_cycles, matchup_graph, matchup_shares, pair_up
-from soulread.files import write_json, write_parquet
+from soulread.core.files import write_json, write_parquet
+from soulread.core.params import param
 from soulread.opponents.graph_picture import draw_counter_graph
-from soulread.params import param
+from soulread.training.goe_llm.config import LanguageModelConfig, MixtureConfig, StyleConfig
+from soulread.training.goe_llm.mixture import label_conflict, play_mixture
+from soulread.training.goe_llm.pairings import check_cycles, matchup_graph, matchup_shares, pair_up
 from stages import run
 from stages._paths import data, reports
 from stages._population import suitless_population

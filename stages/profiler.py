@@ -3,15 +3,15 @@
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from soulread.files import write_csv
-from soulread.jobs import training_job
-from soulread.params import param
-from soulread.profiler.assessment import accuracy, calibration, full_windows, read_test_windows
-from soulread.profiler.config import ProfilerConfig
-from soulread.profiler.model import save_profiler
-from soulread.profiler.pictures import draw_confusion, draw_tsne
-from soulread.profiler.training import train_profiler
-from soulread.seeds import derive_seed
+from soulread.core.files import write_csv
+from soulread.core.jobs import training_job
+from soulread.core.params import param
+from soulread.core.seeds import derive_seed
+from soulread.opponents.profiler import save_profiler
+from soulread.training.profiler.assessment import accuracy, calibration, full_windows, read_test_windows
+from soulread.training.profiler.config import ProfilerConfig
+from soulread.training.profiler.pictures import draw_confusion, draw_tsne
+from soulread.training.profiler.training import train_profiler
 from stages import run
 from stages._paths import data, models, reports
 from stages._population import suitless_population

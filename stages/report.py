@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from soulread.files import write_json, write_text
-from soulread.pipeline.report.page import headlines, render_report
-from soulread.pipeline.settings import load_settings
+from soulread.core.files import write_json, write_text
+from soulread.reporting.report.page import headlines, render_report
+from soulread.settings.schema import load_settings
 from stages import run
 
 

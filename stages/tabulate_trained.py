@@ -2,13 +2,18 @@
 
 import pandas as pd
 
-from soulread.exploiter.config import LanguageModelConfig, MixtureConfig, StyleConfig, TrainedAgentConfig
-from soulread.exploiter.tables import briefings
-from soulread.exploiter.tabulate import tabulate_runs
-from soulread.files import write_parquet
+from soulread.core.files import write_parquet
+from soulread.core.params import param
 from soulread.games.game import load_game
 from soulread.opponents.reads import Confidence
-from soulread.params import param
+from soulread.training.goe_llm.config import (
+    LanguageModelConfig,
+    MixtureConfig,
+    StyleConfig,
+    TrainedAgentConfig,
+)
+from soulread.training.goe_llm.tables import briefings
+from soulread.training.goe_llm.tabulate import tabulate_runs
 from stages import run
 from stages._paths import models
 

@@ -1,11 +1,11 @@
 """The action probabilities of a model as it was published."""
 
-from soulread.exploiter.config import LanguageModelConfig, StyleConfig, UntunedAgentConfig
-from soulread.exploiter.tables import briefings
-from soulread.exploiter.tabulate import tabulate_model
-from soulread.files import write_parquet
+from soulread.core.files import write_parquet
+from soulread.core.params import param
 from soulread.games.game import load_game
-from soulread.params import param
+from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig, UntunedAgentConfig
+from soulread.training.goe_llm.tables import briefings
+from soulread.training.goe_llm.tabulate import tabulate_model
 from stages import run
 from stages._paths import models
 

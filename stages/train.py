@@ -1,13 +1,13 @@
 """Fine-tune one language-model agent."""
 
-from soulread.exploiter.config import LanguageModelConfig, RecipeConfig, TrainedAgentConfig, VerlConfig
-from soulread.exploiter.trainers.runs import train_runs
-from soulread.files import write_csv
+from soulread.core.files import write_csv
+from soulread.core.jobs import training_job
+from soulread.core.params import param
+from soulread.core.seeds import derive_seed
 from soulread.games.game import load_game
-from soulread.jobs import training_job
 from soulread.llm.loading import model_version
-from soulread.params import param
-from soulread.seeds import derive_seed
+from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig, TrainedAgentConfig, VerlConfig
+from soulread.training.goe_llm.trainers.runs import train_runs
 from stages import run
 from stages._paths import data, models, reports
 

@@ -1,9 +1,9 @@
 """The windows of hands that the profiler learns from."""
 
-from soulread.files import write_parquet
-from soulread.params import param
-from soulread.profiler.config import WindowsConfig
-from soulread.profiler.windows import play_windows
+from soulread.core.files import write_parquet
+from soulread.core.params import param
+from soulread.training.profiler.config import WindowsConfig
+from soulread.training.profiler.windows import play_windows
 from stages import run
 from stages._paths import data
 from stages._population import suitless_population

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from soulread.core.params import param
+from soulread.formats.populations import build_population
 from soulread.games.cfr import solve
 from soulread.games.config import SolverConfig
 from soulread.games.game import load_game
 from soulread.games.sequence_form import normalised
 from soulread.opponents.config import PopulationConfig
-from soulread.opponents.population import build_population
-from soulread.params import param
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from soulread.errors import SoulreadError
-from soulread.files import replacing, write_csv, write_text
-from soulread.stats import mean_ci95
+from soulread.core.errors import SoulreadError
+from soulread.core.files import replacing, write_csv, write_text
+from soulread.core.stats import mean_ci95
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):

@@ -4,6 +4,8 @@ import importlib
 import os
 from typing import Any
 
+from soulread.compat.aliases import install_aliases
+
 # Set before any of these libraries is imported.
 os.environ.setdefault("DO_NOT_TRACK", "1")
 os.environ.setdefault("DVC_NO_ANALYTICS", "1")
@@ -14,32 +16,34 @@ os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
 
+install_aliases()
+
 # Imported on first use, since their libraries take seconds to load.
 _EXPORTS = {
-    "SoulreadError": "errors:SoulreadError",
-    "init": "pipeline.workspace:init",
-    "preset": "pipeline.workspace:preset",
-    "export_docs": "pipeline.export:export_docs",
-    "diff": "pipeline.diff.api:diff",
-    "run": "pipeline.flows.api:run",
-    "sweep": "pipeline.flows.api:sweep",
-    "serve": "pipeline.flows.services:serve",
-    "deploy": "pipeline.flows.services:deploy",
-    "worker": "pipeline.flows.services:worker",
-    "solve": "evaluation.api:solve",
-    "exploitability": "evaluation.api:exploitability",
-    "evaluate": "evaluation.api:evaluate",
-    "cycles": "evaluation.api:cycles",
-    "convert": "evaluation.api:convert",
-    "to_openspiel": "evaluation.api:to_openspiel",
-    "scout": "pipeline.scouting:scout",
-    "ask": "pipeline.ask:ask",
-    "play": "pipeline.play:play",
-    "tabulate": "exploiter.api:tabulate",
-    "check_gpu": "exploiter.gpu_checks:check_gpu",
-    "holdem_equity": "holdem.api:equity",
-    "holdem_match": "holdem.api:match",
-    "holdem_exploit": "holdem.api:exploit",
+    "SoulreadError": "core.errors:SoulreadError",
+    "init": "workflow.workspace:init",
+    "preset": "settings.presets:preset",
+    "export_docs": "reporting.study.export:export_docs",
+    "diff": "reporting.diff.api:diff",
+    "run": "workflow.flows.api:run",
+    "sweep": "workflow.flows.api:sweep",
+    "serve": "workflow.flows.services:serve",
+    "deploy": "workflow.flows.services:deploy",
+    "worker": "workflow.flows.services:worker",
+    "solve": "commands.games:solve",
+    "exploitability": "commands.games:exploitability",
+    "evaluate": "commands.games:evaluate",
+    "cycles": "commands.games:cycles",
+    "convert": "commands.games:convert",
+    "to_openspiel": "commands.games:to_openspiel",
+    "scout": "commands.scouting:scout",
+    "ask": "commands.ask:ask",
+    "play": "commands.play:play",
+    "tabulate": "commands.tabulate:tabulate",
+    "check_gpu": "commands.gpu_checks:check_gpu",
+    "holdem_equity": "commands.holdem:equity",
+    "holdem_match": "commands.holdem:match",
+    "holdem_exploit": "commands.holdem:exploit",
 }
 __all__ = list(_EXPORTS)
 

@@ -11,8 +11,8 @@ from benchmarks import __main__ as command
 from benchmarks import gpu, holdem, matrix, solvers
 from benchmarks.measure import Line, Skipped, Timing, WrongAnswer, apart, check, installed, peak_mb
 from benchmarks.tables import HEADINGS, line_record, render, with_tables
-from soulread.errors import SoulreadError
-from soulread.holdem.network import Network
+from soulread.agents.holdem.network import Network
+from soulread.core.errors import SoulreadError
 
 EMPTY_PAGE = "Before.\n" + "".join(f"<!-- {table} --><!-- /{table} -->\n" for table in HEADINGS) + "After.\n"
 

@@ -11,8 +11,8 @@ from ruamel.yaml import YAML
 
 import soulread
 from soulread.cli import soulread as cli
-from soulread.params import read_yaml, template_root
-from soulread.pipeline.settings import Settings
+from soulread.core.params import read_yaml, template_root
+from soulread.settings.schema import Settings
 
 ROOT = template_root()
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from dvc.repo import Repo
 
+from soulread.arena.scores import exact_scores
 from soulread.cli import soulread
-from soulread.errors import exit_on_user_error
-from soulread.evaluation.scores import exact_scores
-from soulread.files import write_csv, write_json, write_parquet
-from soulread.games.policy_file import write_policy
+from soulread.core.errors import exit_on_user_error
+from soulread.core.files import write_csv, write_json, write_parquet
+from soulread.formats.policy_file import write_policy
 from soulread.opponents.population import write_population
 
 CACHED = ["data/kuhn_poker/opponents", "data/rows.parquet", "models/kuhn_poker/tables"]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import soulread
-from soulread.params import template_root
-from soulread.pipeline.diff.api import compare
+from soulread.core.params import template_root
+from soulread.reporting.diff.api import compare
 
 AVERAGES = Path("reports/kuhn_poker/averages.csv")
 # Told `bluff` (one style in six), in seat 1 (half the hands), holding one card of three. Bluffers open a

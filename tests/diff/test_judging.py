@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from soulread.files import write_csv
+from soulread.core.files import write_csv
+from soulread.core.params import template_root
+from soulread.core.stats import mean_ci95
 from soulread.games.exact import seat_averaged_chips
-from soulread.params import template_root
-from soulread.pipeline.diff.changes import Estimate
-from soulread.pipeline.diff.inputs import flatten, param_changes
-from soulread.pipeline.diff.measures import MEASURES, read_estimates
-from soulread.pipeline.diff.results import judge
-from soulread.pipeline.diff.situations import chips_by_situation
-from soulread.stats import mean_ci95
+from soulread.reporting.diff.changes import Estimate
+from soulread.reporting.diff.inputs import flatten, param_changes
+from soulread.reporting.diff.measures import MEASURES, read_estimates
+from soulread.reporting.diff.results import judge
+from soulread.reporting.diff.situations import chips_by_situation
 
 TABLES = {measure.table: measure for measure in MEASURES}
 KUHN, BOTS = TABLES["Kuhn poker: against the population"], TABLES["Hold'em: against the bots"]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import soulread
-from soulread.params import template_root
+from soulread.core.params import template_root
 
 pytestmark = pytest.mark.slow
 CURVE = "reports/kuhn_poker/curves/goe-llm.csv"

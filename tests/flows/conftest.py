@@ -13,8 +13,8 @@ import httpx
 import psutil
 import pytest
 
-from soulread.pipeline.running.git import git
-from soulread.pipeline.workspace import DOTFILES
+from soulread.workflow.running.git import git
+from soulread.workflow.workspace import DOTFILES
 
 PATIENCE = 100
 

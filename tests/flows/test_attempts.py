@@ -10,12 +10,12 @@ import networkx as nx
 import pytest
 from dvc.repo import Repo
 
-from soulread.errors import SoulreadError
-from soulread.params import read_yaml
-from soulread.pipeline.running import attempts
-from soulread.pipeline.running.experiments import save_experiment
-from soulread.pipeline.running.results import StageResult
-from soulread.pipeline.running.session import Request, open_session
+from soulread.core.errors import SoulreadError
+from soulread.core.params import read_yaml
+from soulread.workflow.running import attempts
+from soulread.workflow.running.experiments import save_experiment
+from soulread.workflow.running.results import StageResult
+from soulread.workflow.running.session import Request, open_session
 
 LOGGER = logging.getLogger(__name__)
 

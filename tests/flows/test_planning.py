@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soulread.errors import SoulreadError
-from soulread.params import read_yaml, template_root
-from soulread.pipeline.graph import run_order, stage_graph
-from soulread.pipeline.running.budget import Budget, chain_seconds, stage_meta, uses_verl
-from soulread.pipeline.running.figures import headline_figures, heat_maps, output_files, passed_checks
-from soulread.pipeline.running.overrides import parse_overrides, write_overrides
+from soulread.core.errors import SoulreadError
+from soulread.core.params import read_yaml, template_root
+from soulread.settings.overrides import parse_overrides, write_overrides
+from soulread.workflow.graph import run_order, stage_graph
+from soulread.workflow.running.budget import Budget, chain_seconds, stage_meta, uses_verl
+from soulread.workflow.running.figures import headline_figures, heat_maps, output_files, passed_checks
 
 ROOT = template_root()
 

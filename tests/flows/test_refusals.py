@@ -3,7 +3,7 @@
 import pytest
 
 import soulread
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 
 
 @pytest.fixture(autouse=True)

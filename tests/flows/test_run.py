@@ -6,7 +6,7 @@ import socket
 import psutil
 import pytest
 
-from soulread.params import template_root
+from soulread.core.params import template_root
 
 pytestmark = pytest.mark.slow
 

@@ -9,10 +9,10 @@ from open_spiel.python.algorithms import discounted_cfr
 from open_spiel.python.policy import TabularPolicy, python_policy_to_pyspiel_policy
 
 import soulread
+from soulread.formats.policy_file import write_policy
 from soulread.games.cfr import converge
 from soulread.games.exact import exploitability
 from soulread.games.game import load_game
-from soulread.games.policy_file import write_policy
 
 NUMBERS = {
     "kuhn_poker": {"check": 0, "fold": 0, "bet": 1, "call": 1},

@@ -1,13 +1,13 @@
 import pyspiel
 import pytest
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
+from soulread.formats.policy_file import read_policy, write_policy
 from soulread.games.cfr import solve
 from soulread.games.config import solver_config
 from soulread.games.dice import dice_spec
 from soulread.games.exact import exploitability
 from soulread.games.game import load_any_game, load_game
-from soulread.games.policy_file import read_policy, write_policy
 
 SMALL = ["liars_dice(dice_sides=3)", "liars_dice(dice_sides=2,numdice=2)"]
 

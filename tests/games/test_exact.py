@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.cfr import solve
 from soulread.games.config import SolverConfig
 from soulread.games.exact import best_response_chips, chips_per_hand, likeliest, mix

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soulread.errors import SoulreadError
-from soulread.files import MAX_TEXT_BYTES
+from soulread.core.errors import SoulreadError
+from soulread.core.files import MAX_TEXT_BYTES
+from soulread.formats.policy_file import read_policy, write_policy
 from soulread.games.game import load_game
-from soulread.games.policy_file import read_policy, write_policy
 
 
 @pytest.fixture

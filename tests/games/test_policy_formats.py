@@ -11,10 +11,10 @@ from open_spiel.python.algorithms import cfr
 from open_spiel.python.algorithms.exploitability import exploitability
 
 import soulread
-from soulread.errors import SoulreadError
-from soulread.games.policy_file import read_policy, write_policy
+from soulread.core.errors import SoulreadError
+from soulread.core.params import template_root, validate
+from soulread.formats.policy_file import read_policy, write_policy
 from soulread.opponents.config import OpponentConfig
-from soulread.params import template_root, validate
 
 
 @pytest.mark.parametrize(("game", "expected"), [("kuhn", 0.000631903), ("leduc", 0.001951275)])

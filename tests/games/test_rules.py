@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.game import Ending, load_game
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import torch
 
+from soulread.agents.holdem.actor_critic.config import PaperConfig
+from soulread.arena.holdem.config import HoldemConfig
+from soulread.core.params import read_yaml
 from soulread.holdem.cards import parse_cards
-from soulread.holdem.config import HoldemConfig
 from soulread.holdem.engine import act, post_blinds
 from soulread.holdem.hands import Hands
-from soulread.holdem.paper.config import PaperConfig
-from soulread.params import read_yaml
 
 LETTERS = "fchpa"  # Fold, check or call, half pot, pot, all in.
 

@@ -6,19 +6,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soulread.errors import SoulreadError
-from soulread.holdem import api
-from soulread.holdem.agents import load_agent
-from soulread.holdem.bots import BOTS
+from soulread.agents.holdem.actor_critic.opponent_model import OpponentModel
+from soulread.agents.holdem.actor_critic.policy import PaperPolicy
+from soulread.agents.holdem.bots import BOTS
+from soulread.agents.holdem.loading import load_agent
+from soulread.commands import holdem as api
+from soulread.core.errors import SoulreadError
 from soulread.holdem.engine import deal
 from soulread.holdem.hands import Hands
-from soulread.holdem.paper.opponent_model import OpponentModel
-from soulread.holdem.paper.policy import PaperPolicy
-from soulread.holdem.ppo.learner import Learner
 from soulread.holdem.ranges import rewind
 from soulread.holdem.reads import blank_reads, update_reads
 from soulread.holdem.tables import Tables, look
 from soulread.holdem.view import FACE_UP
+from soulread.training.ppo.learner import Learner
 
 
 @pytest.fixture(scope="module")

@@ -2,16 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soulread.holdem.paper.experiment import Experiment
-from soulread.holdem.ppo.training import train_in_league
-from soulread.pipeline.checks.holdem import (
+from soulread.training.actor_critic.experiment import Experiment
+from soulread.training.ppo.training import train_in_league
+from soulread.workflow.checks.holdem import (
     check_advice,
     check_experiment,
     check_hands,
     check_league,
     check_matches,
 )
-from soulread.pipeline.checks.suite import DataCheckError
+from soulread.workflow.checks.suite import DataCheckError
 
 
 @pytest.fixture(scope="module")

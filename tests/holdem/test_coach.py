@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soulread.errors import SoulreadError
-from soulread.holdem.agents import load_agent
-from soulread.holdem.paper.advice import (
+from soulread.agents.holdem.loading import load_agent
+from soulread.core.errors import SoulreadError
+from soulread.llm import chat_cache
+from soulread.llm.chat import ChatError, Reply
+from soulread.training.actor_critic.advice import (
     NO_THEME,
     SOUND_RANGES,
     computed_adherence,
@@ -14,11 +16,9 @@ from soulread.holdem.paper.advice import (
     rule_advice,
     themes_of,
 )
-from soulread.holdem.paper.coach import Coach
-from soulread.holdem.paper.experiment import Experiment
-from soulread.holdem.paper.metrics import advice_table
-from soulread.llm import chat_cache
-from soulread.llm.chat import ChatError, Reply
+from soulread.training.actor_critic.coach import Coach
+from soulread.training.actor_critic.experiment import Experiment
+from soulread.training.actor_critic.metrics import advice_table
 
 SOUND = {"VPIP": 70.0, "PFR": 50.0, "AFq": 45.0, "WTSD": 40.0}
 

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from soulread.holdem.arena import play_match
-from soulread.holdem.bots import BOTS
-from soulread.holdem.network import Adam, Network
-from soulread.holdem.objectives import (
+from soulread.agents.holdem.bots import BOTS
+from soulread.agents.holdem.network import Adam, Network
+from soulread.agents.holdem.objectives import (
     clipped_weights,
     discounted_sums,
     huber_gradient,
@@ -13,13 +12,14 @@ from soulread.holdem.objectives import (
     masked_softmax,
     policy_gradient,
 )
-from soulread.holdem.ppo import training
-from soulread.holdem.ppo.config import GROUPS
-from soulread.holdem.ppo.league import League
-from soulread.holdem.ppo.learner import Learner
-from soulread.holdem.ppo.training import train_in_league
+from soulread.agents.holdem.ppo.config import GROUPS
+from soulread.arena.holdem.matches import play_match
 from soulread.holdem.style import style, style_counts
 from soulread.holdem.tables import Tables
+from soulread.training.ppo import training
+from soulread.training.ppo.league import League
+from soulread.training.ppo.learner import Learner
+from soulread.training.ppo.training import train_in_league
 
 TAKEN = np.array([[True, False, True, False, True], [False, True, False, False, False]])
 

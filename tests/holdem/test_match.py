@@ -6,10 +6,11 @@ import pytest
 from click.testing import CliRunner
 from pokerkit import HandHistory
 
+from soulread.agents.holdem.bots import BOTS, SURELY
+from soulread.arena.holdem import matches as arena
 from soulread.cli.holdem import holdem
-from soulread.errors import SoulreadError
-from soulread.holdem import api, arena
-from soulread.holdem.bots import BOTS, SURELY
+from soulread.commands import holdem as api
+from soulread.core.errors import SoulreadError
 from soulread.holdem.engine import CALL
 from soulread.holdem.hands import join
 from soulread.holdem.reads import COUNTS

@@ -2,22 +2,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soulread.errors import SoulreadError
-from soulread.holdem.agents import load_agent
-from soulread.holdem.bots import BOTS
-from soulread.holdem.config import PredictionConfig, resolve
+from soulread.agents.holdem.actor_critic.opponent_model import OnlineModel
+from soulread.agents.holdem.actor_critic.policy import PaperLearner, PaperPolicy
+from soulread.agents.holdem.actor_critic.shaping import find_bluffs, shaped_rewards
+from soulread.agents.holdem.actor_critic.tokens import hand_tokens
+from soulread.agents.holdem.bots import BOTS
+from soulread.agents.holdem.loading import load_agent
+from soulread.arena.holdem.config import PredictionConfig, resolve
+from soulread.core.errors import SoulreadError
 from soulread.holdem.hands import join
-from soulread.holdem.paper.curriculum import Ladder, paper_test
-from soulread.holdem.paper.experiment import Experiment
-from soulread.holdem.paper.metrics import measures
-from soulread.holdem.paper.opponent_model import OnlineModel
-from soulread.holdem.paper.policy import PaperLearner, PaperPolicy
-from soulread.holdem.paper.prediction import measure_prediction
-from soulread.holdem.paper.shaping import find_bluffs, shaped_rewards
-from soulread.holdem.paper.tokens import hand_tokens
 from soulread.holdem.ranges import rewind
 from soulread.holdem.tables import Tables
 from soulread.holdem.view import visible_board
+from soulread.training.actor_critic.curriculum import Ladder, paper_test
+from soulread.training.actor_critic.experiment import Experiment
+from soulread.training.actor_critic.metrics import measures
+from soulread.training.actor_critic.prediction import measure_prediction
 
 TRASH = "3c2d AhAd Ks9h8c Js Qd"
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from soulread.errors import SoulreadError
-from soulread.holdem.bots import Random
+from soulread.agents.holdem.bots import Random
+from soulread.core.errors import SoulreadError
 from soulread.holdem.engine import ALL_IN, CALL, FOLD
 from soulread.holdem.environment import env
 from soulread.holdem.observation import observation
-from soulread.holdem.paper.experiment import Experiment
-from soulread.holdem.paper.zoo_tables import ZooTables
-from soulread.pipeline.checks.holdem import check_experiment
+from soulread.training.actor_critic.experiment import Experiment
+from soulread.training.actor_critic.zoo_tables import ZooTables
+from soulread.workflow.checks.holdem import check_experiment
 
 
 @pytest.mark.filterwarnings(

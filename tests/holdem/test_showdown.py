@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pokerkit import StandardHighHand
 
-from soulread.errors import SoulreadError
-from soulread.holdem import api
+from soulread.commands import holdem as api
+from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import NO_CARD, card_names, parse_cards
 from soulread.holdem.engine import deal
 from soulread.holdem.showdown import (

@@ -6,13 +6,13 @@ import json
 import pandas as pd
 import pytest
 
-from soulread import params
-from soulread.holdem import api
-from soulread.pipeline.report.blocks import Picture, Table
-from soulread.pipeline.report.holdem import blocks
-from soulread.pipeline.study.holdem import markdown
-from soulread.pipeline.study.holdem_claims import claims_table
-from soulread.seeds import derive_seed
+from soulread.commands import holdem as api
+from soulread.core import params
+from soulread.core.seeds import derive_seed
+from soulread.reporting.report.blocks import Picture, Table
+from soulread.reporting.report.holdem import blocks
+from soulread.reporting.study.holdem import markdown
+from soulread.reporting.study.holdem_claims import claims_table
 
 CONDITIONS = {
     "bluff-1": {"hands": 60, "bluff": {"reward": 1}},

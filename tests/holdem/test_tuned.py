@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soulread.holdem import api, cores
-from soulread.holdem.bots import BOTS
+from soulread.agents.holdem.bots import BOTS
+from soulread.commands import holdem as api
+from soulread.holdem import cores
 from soulread.holdem.engine import act, deal, post_blinds
 from soulread.holdem.hands import Hands
 from soulread.holdem.showdown import equity_against, hand_ranks, outlook

@@ -6,11 +6,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 import torch
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
+from soulread.core.params import validate
 from soulread.llm.chat import ChatConfig, ChatError, Reply, Request, Token
 from soulread.llm.chat_cache import CachedChat, open_chat
 from soulread.llm.chat_openai import OpenAIChat
-from soulread.params import validate
 
 KEY = "made-up-key-for-tests"
 HELLO = [{"role": "user", "content": "What is the capital of France?"}]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.llm.decoding import greedy, sample
 from soulread.llm.head import shortlist
 from soulread.llm.loading import load_model, save_tuned

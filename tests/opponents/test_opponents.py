@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import soulread
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.exact import exploitability
 from soulread.opponents.counter_graph import MAX_CYCLES, counter_graph, cycle_edges, find_cycles
 from soulread.opponents.population import read_population, write_population

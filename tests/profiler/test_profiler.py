@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
+from soulread.core.params import param
 from soulread.games.game import Ending
-from soulread.params import param
-from soulread.profiler.assessment import accuracy, read_test_windows
-from soulread.profiler.bayes import log_likelihoods
-from soulread.profiler.config import ProfilerConfig, WindowsConfig
-from soulread.profiler.model import Profiler, load_profiler, save_profiler
-from soulread.profiler.training import as_layers, fit_mlp, train_profiler
-from soulread.profiler.visible import opponent_moves, visible_hand
-from soulread.profiler.windows import play_windows
+from soulread.games.visible import opponent_moves, visible_hand
+from soulread.opponents.posterior import log_likelihoods
+from soulread.opponents.profiler import Profiler, load_profiler, save_profiler
+from soulread.training.profiler.assessment import accuracy, read_test_windows
+from soulread.training.profiler.config import ProfilerConfig, WindowsConfig
+from soulread.training.profiler.training import as_layers, fit_mlp, train_profiler
+from soulread.training.profiler.windows import play_windows
 
 CONFIG = param("profiler.kuhn_poker", ProfilerConfig).model_copy(update={"max_epochs": 8})
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 import torch
 
-from soulread.holdem.config import HoldemConfig
-from soulread.params import read_yaml
+from soulread.arena.holdem.config import HoldemConfig
+from soulread.core.params import read_yaml
 
 FILE_HEADER, BLOCK, RECORD_HEADER = 7, 32768, struct.Struct("<IHB")
 WHOLE, LAST = 1, 4

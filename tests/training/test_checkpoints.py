@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays, scalar_dtypes
 
-from soulread import provenance
-from soulread.checkpoints import Checkpoints, Schedule
-from soulread.errors import SoulreadError
-from soulread.jobs import training_job
-from soulread.state import read_state, write_state
+from soulread.core import provenance
+from soulread.core.checkpoints import Checkpoints, Schedule
+from soulread.core.errors import SoulreadError
+from soulread.core.jobs import training_job
+from soulread.core.state import read_state, write_state
 
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | arrays(scalar_dtypes(), (2, 3))
 KEYS = st.integers() | st.sampled_from(["items", "array", "index", ""])
@@ -104,7 +104,7 @@ class TestJob:
     def stopped_at_step_4(self, own_settings, monkeypatch, tmp_path):
         monkeypatch.setenv("WANDB_MODE", "disabled")
         monkeypatch.setenv("SOULREAD_CHECKPOINT_SECONDS", "0")
-        monkeypatch.setattr(provenance, "__file__", str(tmp_path / "package" / "provenance.py"))
+        monkeypatch.setattr(provenance, "__file__", str(tmp_path / "package" / "core" / "provenance.py"))
         for name in (
             "stages/walk.py",
             "stages/_paths.py",

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soulread.checkpoints import Checkpoints, Schedule
-from soulread.holdem.bots import BOTS
-from soulread.holdem.paper import coach
-from soulread.holdem.paper.config import PaperConfig
-from soulread.holdem.paper.experiment import Experiment
-from soulread.holdem.ppo.training import train_against, train_in_league
-from soulread.jobs import UNRECORDED
-from soulread.seeds import generator
+from soulread.agents.holdem.actor_critic.config import PaperConfig
+from soulread.agents.holdem.bots import BOTS
+from soulread.core.checkpoints import Checkpoints, Schedule
+from soulread.core.jobs import UNRECORDED
+from soulread.core.seeds import generator
+from soulread.training.actor_critic import coach
+from soulread.training.actor_critic.experiment import Experiment
+from soulread.training.ppo.training import train_against, train_in_league
 
 
 class Stopped(Exception):

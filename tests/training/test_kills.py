@@ -15,8 +15,8 @@ import pandas as pd
 import psutil
 import pytest
 
-from soulread import params
-from soulread.params import read_yaml, template_root
+from soulread.core import params
+from soulread.core.params import read_yaml, template_root
 
 pytestmark = pytest.mark.slow
 

@@ -14,9 +14,9 @@ import pandas as pd
 import psutil
 import pytest
 
-from soulread.jobs import training_job
-from soulread.provenance import content_hash
-from soulread.tracking import track
+from soulread.core.jobs import training_job
+from soulread.core.provenance import content_hash
+from soulread.core.tracking import track
 
 KEY = "0123456789abcdef" * 2 + "01234567"
 ROWS = [{"step": step, "loss": 1 / step} for step in range(1, 4)]

@@ -7,12 +7,17 @@ import pandas as pd
 import pytest
 import torch
 
-from soulread.exploiter.config import LanguageModelConfig, RecipeConfig, VerlConfig
-from soulread.exploiter.gpu_checks import write_tiny_job
-from soulread.exploiter.objective import clipped_surrogate, group_advantages, low_variance_kl, token_weights
-from soulread.exploiter.trainers.verl import read_curves
-from soulread.exploiter.trainers.verl_config import AVERAGING, output_overrides, overrides
-from soulread.params import param, template_root
+from soulread.commands.gpu_checks import write_tiny_job
+from soulread.core.params import param, template_root
+from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig, VerlConfig
+from soulread.training.goe_llm.objective import (
+    clipped_surrogate,
+    group_advantages,
+    low_variance_kl,
+    token_weights,
+)
+from soulread.training.goe_llm.trainers.verl import read_curves
+from soulread.training.goe_llm.trainers.verl_config import AVERAGING, output_overrides, overrides
 
 PYTHON = template_root() / ".venv-verl-cpu/bin/python"
 METRICS = {"critic/score/mean": 0.7, "actor/grad_norm": 2.0, "actor/entropy": 0.4, "actor/kl_loss": 0.01}

@@ -3,9 +3,9 @@ import json
 import pytest
 
 import soulread
-from soulread.exploiter.gpu_checks import compare_with_cpu, write_tiny_job
-from soulread.exploiter.trainers.verl import read_curves
+from soulread.commands.gpu_checks import compare_with_cpu, write_tiny_job
 from soulread.llm.loading import default_device
+from soulread.training.goe_llm.trainers.verl import read_curves
 
 
 def test_the_paper_preset_stops_at_once_without_a_gpu(shell, tmp_path):

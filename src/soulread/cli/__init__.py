@@ -3,7 +3,7 @@
 import click
 
 from soulread.cli import diff, flows, games, holdem, models, scouting, workspace
-from soulread.errors import exit_on_user_error
+from soulread.core.errors import exit_on_user_error
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from soulread.cli.output import json_option
-from soulread.errors import SoulreadError
-from soulread.files import write_text
+from soulread.core.errors import SoulreadError
+from soulread.core.files import write_text
 
 FORMATS = {".txt": "terminal", ".md": "markdown", ".html": "html", ".json": "json"}
 
@@ -49,13 +49,13 @@ def diff(
     if as_json and kind not in (None, "json"):
         raise SoulreadError(f"--json and --format {kind} ask for different things. Give one.")
     kind = "json" if as_json else kind or FORMATS.get(Path(out or "").suffix.lower(), "terminal")
-    from soulread.pipeline.diff.api import compare
+    from soulread.reporting.diff.api import compare
 
     found = compare(before, after)
     if kind == "json":
         text = json.dumps(found.as_json(), allow_nan=False) + "\n"
     else:
-        text = importlib.import_module(f"soulread.pipeline.diff.{kind}").render(found, top or None)
+        text = importlib.import_module(f"soulread.reporting.diff.{kind}").render(found, top or None)
     if out is None:
         click.echo(text, nl=False)
     else:

@@ -8,7 +8,7 @@ import click
 
 import soulread
 from soulread.cli.output import json_option, show
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 
 STAGE_COLUMNS = ("stage", "state", "started", "seconds", "cpu_seconds", "peak_mib", "attempts")
 COUNT = click.IntRange(1, 4096)
@@ -38,7 +38,7 @@ def budget_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _report(work: Callable[[], dict[str, Any]], tables: Callable[[Any], list[Any]], as_json: bool) -> None:
     """What did run is shown even if the run failed."""
-    from soulread.pipeline.running.results import RunFailed
+    from soulread.workflow.running.results import RunFailed
 
     try:
         result, status = work(), 0

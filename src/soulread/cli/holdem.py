@@ -24,7 +24,7 @@ def holdem() -> None:
 @json_option
 def equity(first: str, second: str, board: str, as_json: bool) -> None:
     """The exact equity of the first hand against the second, such as AhKd QsQc."""
-    from soulread.holdem import api
+    from soulread.commands import holdem as api
 
     show(api.equity(first, second, board), as_json)
 
@@ -38,7 +38,7 @@ def equity(first: str, second: str, board: str, as_json: bool) -> None:
 @json_option
 def match(first: str, second: str, hands: int, seed: int, export: str | None, as_json: bool) -> None:
     """What the first agent wins from the second, in thousandths of a big blind (mbb) a hand."""
-    from soulread.holdem import api
+    from soulread.commands import holdem as api
 
     show(api.match(first, second, hands, seed, export), as_json)
 
@@ -62,6 +62,6 @@ def exploit(
 
     Budgets default to holdem.exploit in params.yaml, and take about two minutes.
     """
-    from soulread.holdem import api
+    from soulread.commands import holdem as api
 
     show(api.exploit(agent, lbr_hands, learner_hands, test_hands, seed), as_json)

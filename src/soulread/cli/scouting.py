@@ -9,7 +9,7 @@ import click
 import soulread
 from soulread.cli.games import ARGUMENTS
 from soulread.cli.output import json_option, show
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 
 
 def _budget(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -51,7 +51,7 @@ def scout(as_json: bool, **options: Any) -> None:
         return
     from tabulate import tabulate
 
-    from soulread.scout.wording import headline, printable, sections
+    from soulread.scouting.wording import headline, printable, sections
 
     parts = [f"{summary['player']}: {headline(summary)}"]
     for title, text, rows in sections(summary):
@@ -82,7 +82,7 @@ def ask(
     if as_json:
         show(answer, as_json)
         return
-    from soulread.scout.wording import printable
+    from soulread.scouting.wording import printable
 
     click.echo(f"{answer['situation']} (seat {answer['seat']})\n")
     chances = answer["probabilities"]

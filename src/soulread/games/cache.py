@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from soulread.errors import SoulreadError
-from soulread.files import replacing
+from soulread.core.errors import SoulreadError
+from soulread.core.files import replacing
 from soulread.games.sequence_form import SequenceForm
 from soulread.games.specs import Ending, GameSpec, Situation
 from soulread.games.walk import Walk, walk

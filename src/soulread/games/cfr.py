@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soulread.errors import SoulreadError, unknown
+from soulread.core.errors import SoulreadError, unknown
+from soulread.core.progress import progress
 from soulread.games.config import SolverConfig
 from soulread.games.exact import chips_per_hand, exploitability
 from soulread.games.game import Game
 from soulread.games.regrets import RegretMinimiser
 from soulread.games.sequence_form import Policy
-from soulread.progress import progress
 
 # All three are discounted CFR (Brown and Sandholm, 2019). After iteration t, positive regrets are scaled by
 # t^alpha / (t^alpha + 1) and negative ones likewise with beta; iteration t weighs t^gamma in the average.

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PositiveInt
 
-from soulread.errors import unknown
+from soulread.core.errors import unknown
+from soulread.core.params import Config, param
 from soulread.games.specs import SPECS
-from soulread.params import Config, param
 
 
 def _known_game(name: str) -> str:

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from soulread.files import StrPath
+from soulread.core.files import StrPath
+from soulread.core.plots import figure
 from soulread.games.cfr import ALPHA_BETA_GAMMA, converge
 from soulread.games.game import Game
-from soulread.plots import figure
 
 
 def convergence(game: Game, iterations: int) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 
-from soulread.errors import SoulreadError, unknown
+from soulread.core.errors import SoulreadError, unknown
 from soulread.games.specs import GameSpec
 
 NAME = "liars_dice"

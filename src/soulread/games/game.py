@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.cache import cached_walk
 from soulread.games.dice import dice_spec, is_dice
 from soulread.games.sequence_form import Ints, Policy, SequenceForm, normalised, plan_of

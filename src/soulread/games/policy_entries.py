@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.game import Game
 from soulread.games.sequence_form import Policy
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from soulread.errors import unknown
+from soulread.core.errors import unknown
 
 ACTIONS = ("check", "bet", "call", "raise", "fold")
 

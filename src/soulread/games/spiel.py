@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pyspiel
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.games.game import Game
 from soulread.games.policy_entries import entries_of, policy_from_entries
 from soulread.games.sequence_form import Policy

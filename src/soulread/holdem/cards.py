@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import DECK
 
 SMALL_BLIND, BIG_BLIND, STACK = 1, 2, 100

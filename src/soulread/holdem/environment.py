@@ -7,7 +7,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import DECK
 from soulread.holdem.engine import ACTIONS, STACK, act, deal, post_blinds
 from soulread.holdem.hands import Hands

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import DynamicCache
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.llm.token_tree import ROOT, TokenTree
 
 

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, PositiveFloat, field_validator
 
-from soulread.errors import SoulreadError
-from soulread.params import Config
+from soulread.core.errors import SoulreadError
+from soulread.core.params import Config
 
 
 class ChatError(SoulreadError):

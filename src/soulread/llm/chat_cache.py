@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from soulread.errors import SoulreadError
-from soulread.files import read_json, write_json
+from soulread.core.errors import SoulreadError
+from soulread.core.files import read_json, write_json
 from soulread.llm.chat import Chat, ChatConfig, Reply, Request, Token
 
 

@@ -9,9 +9,9 @@ from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
-from soulread.errors import SoulreadError
-from soulread.files import read_json, replacing, write_json
-from soulread.provenance import content_hash
+from soulread.core.errors import SoulreadError
+from soulread.core.files import read_json, replacing, write_json
+from soulread.core.provenance import content_hash
 
 # A fine-tuned folder holds only the weights that were trained, and names the model that they belong to.
 TUNED_FORMAT = 1

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from soulread.errors import SoulreadError
+from soulread.core.errors import SoulreadError
 from soulread.llm.block_run import BlockRun, TopBlockRun, find_blocks, padded
 from soulread.llm.head import Head
 from soulread.llm.token_tree import ROOT, TokenTree

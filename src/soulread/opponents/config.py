@@ -6,8 +6,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from soulread.errors import unknown
-from soulread.params import Config, Name
+from soulread.core.errors import unknown
+from soulread.core.params import Config, Name
 
 # dvc.yaml cannot list files that only params name, so the opponents stage depends on this whole folder.
 OWN_FOLDER = "opponents"

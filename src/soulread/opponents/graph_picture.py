@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 
-from soulread.files import StrPath
+from soulread.core.files import StrPath
+from soulread.core.plots import figure
 from soulread.opponents.counter_graph import cycle_edges, find_cycles
-from soulread.plots import figure
 
 OUTER_RING = 2.0
 

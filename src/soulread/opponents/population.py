@@ -1,23 +1,18 @@
 """A game's opponents, and the strategies that are defined by them."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from soulread.errors import SoulreadError, unknown
-from soulread.files import read_json, write_json
+from soulread.core.errors import unknown
+from soulread.core.files import read_json, write_json
 from soulread.games.exact import best_response, mix
 from soulread.games.game import Game
-from soulread.games.policy_file import read_policy, write_policy
-from soulread.games.policy_source import load_policy
+from soulread.games.policy_json import read_json_policy, write_json_policy
 from soulread.games.sequence_form import Floats, Policy, uniform_policy
-from soulread.opponents.config import PopulationConfig
-from soulread.opponents.rules import make_policy
-from soulread.params import params_path
 
 COUNTER = "counter-"
 # The dot keeps it apart from every opponent's file.
@@ -100,23 +95,9 @@ class Population:
         return self.counter(blended) if is_counter else blended
 
 
-def build_population(game: Game, config: PopulationConfig, equilibrium: Callable[[], Policy]) -> Population:
-    opponents = []
-    for name, entry in config.opponents.items():
-        try:
-            if entry.policy:
-                policy = load_policy(entry.policy, game, params_path().parent)
-            else:
-                policy = make_policy(game, entry.rule, entry.args, equilibrium)
-            opponents.append(Opponent(name, entry.style, policy))
-        except SoulreadError as error:
-            raise SoulreadError(f"params.yaml: population.{game.name}.opponents.{name}: {error}") from None
-    return Population(game, tuple(opponents), config.average_over, config.gto)
-
-
 def write_population(folder: Path, population: Population) -> None:
     for opponent in population.opponents:
-        write_policy(folder / f"{opponent.name}.json", population.game, opponent.policy)
+        write_json_policy(folder / f"{opponent.name}.json", population.game, opponent.policy)
     styles = {opponent.name: opponent.style for opponent in population.opponents}
     index = {"average_over": population.average_over, "gto": population.gto_name, "styles": styles}
     write_json(folder / INDEX_FILE, index)
@@ -125,7 +106,7 @@ def write_population(folder: Path, population: Population) -> None:
 def read_population(folder: Path, game: Game) -> Population:
     index = read_json(folder / INDEX_FILE)
     opponents = tuple(
-        Opponent(name, style, read_policy(folder / f"{name}.json", game))
+        Opponent(name, style, read_json_policy(folder / f"{name}.json", game))
         for name, style in index["styles"].items()
     )
     return Population(game, opponents, index["average_over"], index["gto"])

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from soulread.errors import SoulreadError, unknown
+from soulread.core.errors import SoulreadError, unknown
+from soulread.core.params import Config, Probability, validate
 from soulread.games.game import Game
 from soulread.games.sequence_form import Policy, uniform_policy
 from soulread.games.specs import Situation
-from soulread.params import Config, Probability, validate
 
 ByCard = tuple[Probability, Probability, Probability]
 

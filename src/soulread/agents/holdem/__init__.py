@@ -1,0 +1,1 @@
+"""The hold'em agents, and how they are stored."""

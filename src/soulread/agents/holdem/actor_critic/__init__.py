@@ -1,0 +1,1 @@
+"""The agent of "Bluffing with Precision" as it plays."""

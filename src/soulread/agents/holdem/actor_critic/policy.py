@@ -1,0 +1,112 @@
+"""The paper's network and its two ways of learning (sections 3.1, 3.2 and 3.5)."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+import torch
+
+from soulread.agents.holdem.actor_critic.config import LearnerConfig, OpponentModelConfig
+from soulread.agents.holdem.actor_critic.opponent_model import OpponentModel
+from soulread.agents.holdem.network import Adam, Network
+from soulread.agents.holdem.objectives import discounted_sums, huber_gradient, masked_softmax, policy_gradient
+from soulread.agents.holdem.recorder import Recorder
+from soulread.agents.holdem.storage import Saved, save_agent
+from soulread.core.files import StrPath
+from soulread.holdem.cards import DECK
+from soulread.holdem.engine import ACTIONS, STACK
+from soulread.holdem.hands import Hands
+from soulread.holdem.observation import OBSERVATION_SIZE, observation
+from soulread.holdem.view import View
+
+VALUE = len(ACTIONS)  # The output after the action logits.
+MODEL_PREFIX = "opponent_model."
+
+
+def _input_count(model: OpponentModel | None, advice: np.ndarray | None) -> int:
+    return OBSERVATION_SIZE + (model is not None) + (0 if advice is None else len(advice))
+
+
+@dataclass
+class PaperPolicy:
+    """54 inputs, 55 with an opponent model, and 439 with embedded advice as well."""
+
+    KIND: ClassVar[str] = "paper"
+    network: Network
+    model: OpponentModel | None = None
+    advice: np.ndarray | None = None
+    reads: bool = False
+
+    @classmethod
+    def untrained(
+        cls,
+        config: LearnerConfig,
+        rng: np.random.Generator,
+        model: OpponentModel | None = None,
+        advice: np.ndarray | None = None,
+    ) -> "PaperPolicy":
+        return cls(
+            Network.random([_input_count(model, advice), *config.hidden, VALUE + 1], rng), model, advice
+        )
+
+    def copy(self) -> "PaperPolicy":
+        return replace(self, network=self.network.copy())
+
+    def observe(self, view: View) -> np.ndarray:
+        """Chips and the predicted action are scaled to at most 1, like the other inputs."""
+        parts = [observation(view.hole, view.board, view.betting["committed"], view.betting["seat"])]
+        parts[0][:, DECK:] /= STACK
+        if self.model is not None:
+            parts.append(self.model.next_action(view)[:, None] / (len(ACTIONS) - 1))
+        if self.advice is not None:
+            parts.append(np.broadcast_to(self.advice, (len(view.hole), len(self.advice))))
+        return np.hstack(parts, dtype=np.float32)
+
+    def decide(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
+        return masked_softmax(self.network(inputs)[:, :VALUE], legal)
+
+    def probabilities(self, view: View) -> np.ndarray:
+        return self.decide(self.observe(view), view.legal)
+
+    def save(self, folder: StrPath) -> None:
+        extra = Saved({}, {} if self.advice is None else {"advice": self.advice})
+        if self.model is not None:
+            extra.settings["opponent_model"] = self.model.config.model_dump()
+            extra.tensors.update(
+                {MODEL_PREFIX + name: w.numpy() for name, w in self.model.state_dict().items()}
+            )
+        save_agent(folder, self.KIND, self.network, extra)
+
+    @classmethod
+    def load(cls, saved: Saved) -> "PaperPolicy":
+        model, advice = None, saved.tensors.get("advice")
+        if "opponent_model" in saved.settings:
+            model = OpponentModel(OpponentModelConfig(**saved.settings["opponent_model"]), seed=0)
+            model.load_state_dict(
+                {name: torch.tensor(saved.tensors[MODEL_PREFIX + name]) for name in model.state_dict()}
+            )
+        return cls(saved.network(_input_count(model, advice), VALUE + 1), model, advice)
+
+
+class PaperLearner(Recorder):
+    """An actor-critic on discounted returns, or without the critic REINFORCE."""
+
+    def __init__(self, policy: PaperPolicy, config: LearnerConfig, *, critic: bool) -> None:
+        super().__init__(policy)
+        self.network, self.config, self.critic = policy.network, config, critic
+        self.adam = Adam(policy.network)
+
+    def learn(self, hands: Hands, rewards: np.ndarray) -> None:
+        """One step on the decisions just made. `rewards` is [hands, turns]."""
+        if (decisions := self.drain()) is None:
+            return
+        at = decisions.table, decisions.turn
+        returns = discounted_sums(rewards, hands.turns, self.config.discount)[at]
+        activations = self.network.activations(decisions.inputs)
+        values, gradient = activations[-1][:, VALUE], np.zeros_like(activations[-1])
+        weights = returns - values if self.critic else returns
+        actions = hands.betting["turn_action"][at]
+        gradient[:, :VALUE] = policy_gradient(decisions.probabilities, actions, weights, self.config.entropy)
+        if self.critic:
+            gradient[:, VALUE] = huber_gradient(values, returns)
+        self.adam.step(self.network.gradient(activations, gradient), self.config.learning_rate)

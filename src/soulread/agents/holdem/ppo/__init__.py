@@ -1,0 +1,1 @@
+"""The PPO agent as it plays."""

@@ -1,0 +1,35 @@
+"""The PPO agent at the table."""
+
+import numpy as np
+
+from soulread.agents.holdem.network import Network
+from soulread.agents.holdem.objectives import masked_softmax
+from soulread.agents.holdem.ppo.features import FEATURES, features
+from soulread.agents.holdem.storage import Saved, save_agent
+from soulread.core.files import StrPath
+from soulread.holdem.engine import ACTIONS
+from soulread.holdem.view import View
+
+
+class PpoPolicy:
+    KIND = "ppo"
+    reads = True
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+
+    def observe(self, view: View) -> np.ndarray:
+        return features(view)
+
+    def decide(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
+        return masked_softmax(self.network(inputs), legal)
+
+    def probabilities(self, view: View) -> np.ndarray:
+        return self.decide(self.observe(view), view.legal)
+
+    def save(self, folder: StrPath) -> None:
+        save_agent(folder, self.KIND, self.network)
+
+    @classmethod
+    def load(cls, saved: Saved) -> "PpoPolicy":
+        return cls(saved.network(FEATURES, len(ACTIONS)))

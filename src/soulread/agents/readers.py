@@ -1,0 +1,61 @@
+"""The agents that read their opponent during a match."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numba import njit
+
+from soulread.games.exact import choose_best
+from soulread.games.game import Game
+from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, fill_payoffs, fill_plan, plan_of
+from soulread.games.visible import hand_features
+from soulread.opponents.population import Population
+from soulread.opponents.posterior import log_likelihoods, opponent_posterior
+from soulread.opponents.profiler import Profiler
+from soulread.opponents.reads import Read
+
+
+class ProfiledTables:
+    """Plays the table that goes with the profiler's read."""
+
+    def __init__(self, game: Game, profiler: Profiler, tables: Mapping[Read, Policy]) -> None:
+        self.length = profiler.length
+        self._game, self._profiler = game, profiler
+        # An agent that was never told about doubt plays its sure table whatever the confidence.
+        chosen = [tables.get(read, tables[Read(read.style)]) for read in profiler.reads]
+        self._plans = np.array([plan_of(game.form, policy) for policy in chosen])
+
+    def evidence(self, seat: int) -> Floats:
+        return self._profiler.evidence(seat, hand_features(self._game, seat))
+
+    def plans(self, seat: int, memory: Floats) -> Floats:
+        return self._plans[self._profiler.read_numbers(seat, memory)]
+
+
+class Bayes:
+    """Best-responds to the exact posterior over the population, given the last `length` hands."""
+
+    def __init__(self, population: Population, length: int) -> None:
+        self.length = length
+        self._population = population
+        form = population.game.form
+        self._payoffs = np.empty((len(SEATS), len(population.opponents), form.action_start[-1]))
+        for seat in SEATS:
+            for opponent, payoffs in zip(population.opponents, self._payoffs[seat], strict=True):
+                fill_payoffs(form, plan_of(form, opponent.policy), seat, payoffs)
+
+    def evidence(self, seat: int) -> Floats:
+        return log_likelihoods(self._population, seat)
+
+    def plans(self, seat: int, memory: Floats) -> Floats:
+        payoffs = opponent_posterior(self._population, memory) @ self._payoffs[seat]
+        return _best_plans(self._population.game.form, payoffs, self._population.gto, seat)
+
+
+@njit(cache=True)
+def _best_plans(form: SequenceForm, payoffs: Floats, equilibrium: Policy, seat: int) -> Floats:
+    plans, policy = np.zeros_like(payoffs), np.zeros_like(equilibrium)
+    for match in range(len(payoffs)):
+        choose_best(form, payoffs[match], equilibrium, seat, policy)
+        fill_plan(form, policy, seat, plans[match])
+    return plans

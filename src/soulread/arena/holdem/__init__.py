@@ -1,0 +1,1 @@
+"""Hold'em matches, and the attackers that need no training."""

@@ -1,0 +1,42 @@
+"""Matches between named agents, on deals that no training run uses."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from pathlib import Path
+
+import pandas as pd
+
+from soulread.agents.holdem.bots import BENCHMARKS
+from soulread.agents.holdem.loading import load_agent
+from soulread.arena.holdem.matches import play_match
+from soulread.core.seeds import derive_seed
+from soulread.holdem.view import Agent
+
+TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
+
+
+def entrant(name: str) -> Agent:
+    """One of a workspace's trained agents, or a bot."""
+    return load_agent(TRAINED.get(name, name))
+
+
+def against_bots(agents: Mapping[str, Agent], hands: int, seed: int) -> pd.DataFrame:
+    """All agents get the same deals against a given bot."""
+    return pd.DataFrame(
+        {"agent": name, "opponent": opponent}
+        | play_match(agent, bot, hands, derive_seed(seed, "benchmark", opponent), label=opponent)._asdict()
+        for name, agent in agents.items()
+        for opponent, bot in BENCHMARKS.items()
+    )
+
+
+def cross_play(agents: Mapping[str, Agent], hands: int, seed: int) -> pd.DataFrame:
+    """Each pair plays one match, listed from both sides."""
+    rows = []
+    for first, second in combinations(agents, 2):
+        result = play_match(
+            agents[first], agents[second], hands, derive_seed(seed, "cross-play", first, second)
+        )
+        rows.append((first, second, result.mbb_per_hand, result.ci95, hands))
+        rows.append((second, first, 0.0 - result.mbb_per_hand, result.ci95, hands))
+    return pd.DataFrame(rows, columns=["agent", "opponent", "mbb_per_hand", "ci95", "hands"])

@@ -1,0 +1,49 @@
+"""An agent's results against a list of opponents."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from soulread.core.stats import mean_ci95
+from soulread.games.exact import chips_per_hand, win_rate
+from soulread.games.game import Game
+from soulread.games.sequence_form import SEATS, Floats, Policy
+from soulread.opponents.population import Opponent
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays are [seat, opponent, match]. Exact results have a single match."""
+
+    chips: Floats
+    wins: Floats
+
+    def rows(self, agent: str, opponents: Sequence[Opponent]) -> list[dict[str, Any]]:
+        return [
+            {"agent": agent, "opponent": opponent.name, "style": opponent.style, "seat": seat}
+            | _summary(self.chips[seat, index], self.wins[seat, index])
+            for index, opponent in enumerate(opponents)
+            for seat in SEATS
+        ]
+
+    def average(self, weights: Floats, seats: Sequence[int]) -> dict[str, float]:
+        """Over opponents and seats. The nth matches of all cells make one independent sample of it."""
+        chips, wins = (np.average(x[list(seats)].mean(axis=0), 0, weights) for x in (self.chips, self.wins))
+        return _summary(chips, wins)
+
+
+def _summary(chips: Floats, wins: Floats) -> dict[str, float]:
+    mean, ci95 = mean_ci95(chips) if chips.size > 1 else (float(chips[0]), 0.0)
+    return {"chips_per_hand": mean, "ci95": ci95, "win_rate": float(wins.mean())}
+
+
+def exact_scores(game: Game, opponents: Sequence[Opponent], agent: Callable[[Opponent], Policy]) -> Scores:
+    """`agent` gives the policy that is played against each opponent."""
+    pairs = [(agent(opponent), opponent.policy) for opponent in opponents]
+    chips, wins = (
+        np.array([[[measure(game.form, *pair, seat)] for pair in pairs] for seat in SEATS])
+        for measure in (chips_per_hand, win_rate)
+    )
+    return Scores(chips, wins)

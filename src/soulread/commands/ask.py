@@ -1,0 +1,89 @@
+"""`soulread ask`: what an agent does in one situation."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from soulread.agents.lineup import READERS, Lineup
+from soulread.agents.policies import Policies, PolicyLike, is_named
+from soulread.core.errors import SoulreadError, unknown
+from soulread.core.params import param
+from soulread.formats.situations import parse_situation
+from soulread.games.game import Game
+from soulread.games.specs import Situation
+from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig
+from soulread.training.goe_llm.prompts import messages
+from soulread.training.goe_llm.tables import briefings
+
+
+def ask(
+    game: str, situation: str, agent: PolicyLike, style: str | None = None, confidence: str = "sure"
+) -> dict[str, Any]:
+    """An agent's action probabilities. A language model also gives its prompt and its reply.
+
+    `agent` is a policy, a tabulated language model of the workspace, or a model's folder, which is run now.
+    """
+    policies = Policies(game)
+    compiled, infoset = policies.game, parse_situation(policies.game, situation)
+    asked, name = compiled.situations[infoset], os.fspath(agent).strip() if is_named(agent) else ""
+    style, confidence = (style or "").strip().lower(), confidence.strip().lower()
+    answer = {"situation": asked.key, "seat": asked.seat}
+    if os.path.isfile(os.path.join(name, "config.json")) and name:  # noqa: PTH113, PTH118 - These never raise.
+        return answer | _reply(compiled, asked, _run_model(compiled, asked, name, style, confidence))
+    lineup = Lineup(policies.population.suitless)
+    if model := {known.lower(): known for known in lineup.language_models}.get(name.lower()):
+        table = lineup.probabilities(model)
+        return answer | _reply(
+            compiled, asked, _told(table[table["situation"] == asked.key], style, confidence)
+        )
+    if name.lower() in READERS:
+        raise SoulreadError(f"What {name} does depends on the hands it has seen. Try `soulread play`.")
+    policy = policies.find(agent, also=list(lineup.language_models)).policy
+    if style:
+        raise SoulreadError("Only a language model can be told a style. For a policy, try counter-STYLE.")
+    # Unless OpenSpiel's name singles out the suits, they are pooled.
+    if situation.strip() not in compiled.infosets:
+        policy = compiled.without_suits(policy)[compiled.pooled]
+    return answer | {
+        "probabilities": dict(zip(asked.legal, policy[compiled.sequences(infoset)].tolist(), strict=True))
+    }
+
+
+def _told(table: pd.DataFrame, style: str, confidence: str) -> pd.DataFrame:
+    """The row for one read."""
+    styles = list(table["style"].unique())
+    if styles == [""] and style:
+        raise SoulreadError("This agent is told nothing about its opponent. Leave out --style.")
+    if styles != [""] and not style:
+        raise SoulreadError(f"This agent is told its opponent's style. Give --style: {', '.join(styles)}.")
+    for column, wanted in {"style": style, "confidence": confidence}.items():
+        if not (is_chosen := table[column].str.lower() == wanted).any():
+            raise unknown(column, wanted, table[column].unique())
+        table = table[is_chosen]
+    return table
+
+
+def _run_model(game: Game, situation: Situation, folder: str, style: str, confidence: str) -> pd.DataFrame:
+    from soulread.training.goe_llm.tabulate import tabulate_model
+
+    styles = param(f"styles.{game.name}", dict[str, StyleConfig])
+    possible = briefings(styles, "uncertain" if style else "none", ["sure", "likely", "unsure"])
+    told = possible[_told(pd.DataFrame(possible), style, confidence).index[0]]
+    alone = replace(game, situations=(situation,))
+    return tabulate_model(folder, alone, [told], param("llm", LanguageModelConfig))
+
+
+def _reply(game: Game, situation: Situation, table: pd.DataFrame) -> dict[str, Any]:
+    """A table holds the reply up to its action, which is filled in with the likeliest."""
+    row = table.iloc[0]
+    chances = {action: float(row[action]) for action in situation.legal}
+    likeliest, reply = max(chances, key=chances.__getitem__), str(row["reply"])
+    prompt = messages(game.spec, situation, row["description"], param("llm", LanguageModelConfig).prompt)
+    return {
+        "probabilities": chances,
+        "invalid": max(0.0, 1 - sum(chances.values())),
+        "prompt": "\n".join(message["content"] for message in prompt),
+        "reply": f"{reply}{likeliest}]" if reply.endswith("[") and chances[likeliest] > 0 else reply,
+    }

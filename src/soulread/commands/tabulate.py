@@ -1,0 +1,88 @@
+"""`soulread tabulate`: any language model as a policy file, with no training."""
+
+import numpy as np
+import pandas as pd
+from platformdirs import user_cache_path
+
+from soulread.agents.language_model import Play, played_policy
+from soulread.core.errors import SoulreadError, unknown
+from soulread.core.files import StrPath
+from soulread.core.params import param, validate
+from soulread.core.seeds import generator
+from soulread.formats.policy_file import write_policy
+from soulread.games.exact import exploitability
+from soulread.games.game import Game, load_game
+from soulread.games.specs import ACTIONS
+from soulread.llm.chat import ChatConfig
+from soulread.llm.chat_cache import CachedChat
+from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig, TabulationConfig
+from soulread.training.goe_llm.prompts import describe
+from soulread.training.goe_llm.tables import Briefing
+from soulread.training.goe_llm.tabulate_chat import tabulate_chat
+
+SERVER = {"key_variable": "SOULREAD_API_KEY", "attempts": 7, "timeout": 300}
+RESAMPLES = 400
+
+
+def tabulate(
+    game: str,
+    model: str,
+    out: StrPath,
+    *,
+    url: str | None = None,
+    style: str | None = None,
+    play: str = "sampled",
+    prompt: str | None = None,
+    max_reply_tokens: int | None = None,
+    samples: int = 0,
+    concurrency: int = 4,
+) -> dict[str, float]:
+    """Write what `model` plays, when told `style` or nothing, and return its exploitability.
+
+    `model` runs here, or behind the OpenAI-compatible `url`. `ci95` is 0 unless replies are sampled.
+    """
+    compiled = load_game(game)
+    options = validate(TabulationConfig, {"play": play, "samples": samples, "concurrency": concurrency}, "")
+    changes = {"prompt": prompt, "max_reply_tokens": max_reply_tokens}
+    settings = param("llm", LanguageModelConfig).model_dump() | {
+        k: v for k, v in changes.items() if v is not None
+    }
+    limits, description = validate(LanguageModelConfig, settings, ""), _description(compiled, style)
+
+    if url is not None:
+        server = validate(ChatConfig, {"model": model, "url": url} | SERVER, "")
+        chat = CachedChat(server, user_cache_path("soulread") / "replies")
+        table = tabulate_chat(chat, compiled, description, limits, samples, concurrency)
+    elif samples:
+        raise SoulreadError("--samples needs --url: a model that runs here gives its exact probabilities.")
+    else:
+        from soulread.training.goe_llm.tabulate import tabulate_model
+
+        table = tabulate_model(model, compiled, [Briefing(0, style or "", "sure", description)], limits)
+
+    policy, invalid = played_policy(compiled, table, options.play)
+    write_policy(out, compiled, policy)
+    return {
+        "exploitability": exploitability(compiled.form, policy),
+        "ci95": bootstrap_ci95(compiled.suitless, table, options.play, samples) if samples else 0.0,
+        "invalid_share": float(invalid.mean()),
+    }
+
+
+def _description(game: Game, style: str | None) -> str:
+    if style is None:
+        return ""
+    styles = param(f"styles.{game.name}", dict[str, StyleConfig])
+    if style not in styles:
+        raise unknown("style", style, styles)
+    return describe(styles[style].wordings[0], "sure")
+
+
+def bootstrap_ci95(game: Game, table: pd.DataFrame, play: Play, samples: int) -> float:
+    """How far, 95 times in 100, the exploitability moves when each situation's replies are drawn again."""
+    chances = table[list(ACTIONS)].to_numpy()
+    outcomes = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0, 1)])
+    redrawn = generator(0, "bootstrap").multinomial(samples, outcomes, (RESAMPLES, len(table))) / samples
+    tables = [table.assign(**dict(zip(ACTIONS, draw.T, strict=False))) for draw in redrawn]
+    found, *others = (exploitability(game.form, played_policy(game, t, play)[0]) for t in (table, *tables))
+    return float(np.quantile(np.abs(np.array(others) - found), 0.95))

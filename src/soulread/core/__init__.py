@@ -1,0 +1,1 @@
+"""What every part needs: errors, files, params, seeds, statistics, checkpoints and tracking."""

@@ -1,0 +1,1 @@
+"""ACPC logs of Kuhn and Leduc."""

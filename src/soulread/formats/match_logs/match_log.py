@@ -1,0 +1,105 @@
+"""A Kuhn or Leduc match, as it was read from a log."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from soulread.core.errors import SoulreadError
+from soulread.formats.match_logs.hands import Hand, endings_by_hand
+from soulread.games.game import Game
+from soulread.games.sequence_form import Floats, Ints
+
+LISTED_NAMES = 200
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """The bad hands that were left out."""
+
+    count: int = 0
+    first: str = ""
+
+
+def find_player(name: str, names: Collection[str]) -> str:
+    """Letter case counts only where two names differ in nothing else."""
+    alike = [known for known in names if known.casefold() == name.strip().casefold()]
+    if name in names or len(alike) == 1:
+        return name if name in names else alike[0]
+    listed = ", ".join(map(repr, sorted(names)[:LISTED_NAMES]))
+    more = f" and {len(names) - LISTED_NAMES:,} more" if len(names) > LISTED_NAMES else ""
+    raise SoulreadError(f"No player in the log is called {name!r}. Its players: {listed}{more}.")
+
+
+class Sightings(NamedTuple):
+    """Hands that look alike in the log, and the endings that each kind can be: one, if no card is hidden."""
+
+    counts: Ints  # [kind]
+    chance: Floats  # [kind, ending]: of its cards, and 0 for padding.
+    last: Ints  # [the player or the other side, kind, ending]: their last sequence.
+
+
+@dataclass(frozen=True, eq=False)
+class PlayerLog:
+    """One player's hands in order. A long log repeats few different hands, so each goes by a number."""
+
+    game: Game
+    different: list[Hand]
+    first_seat_chips: Floats  # For each different hand.
+    hands: np.ndarray
+    seats: np.ndarray
+    lines: np.ndarray
+
+    def __getitem__(self, chosen: np.ndarray) -> "PlayerLog":
+        return replace(self, hands=self.hands[chosen], seats=self.seats[chosen], lines=self.lines[chosen])
+
+    @property
+    def chips(self) -> Floats:
+        return self.first_seat_chips[self.hands] * (1 - 2 * self.seats)
+
+    @property
+    def other_side(self) -> "PlayerLog":
+        return replace(self, seats=1 - self.seats)
+
+    def sightings(self, by_suit: bool = False) -> Sightings:
+        game = self.game if by_suit else self.game.suitless
+        lookup, counts = endings_by_hand(game), Counter[tuple[int, tuple[int, ...]]]()
+        tally = np.bincount(2 * self.hands + self.seats)
+        for code in np.flatnonzero(tally).tolist():
+            hand = self.different[code // 2]
+            counts[code % 2, tuple(lookup[hand if by_suit else hand._replace(suits=())])] += tally[code]
+        width = max(len(endings) for _, endings in counts)
+        endings = np.array([[*endings, *[-1] * (width - len(endings))] for _, endings in counts])
+        seats = np.array([[seat] for seat, _ in counts])
+        form = game.form
+        return Sightings(
+            np.array(list(counts.values())),
+            form.chance[endings] * (endings >= 0),
+            np.array([form.last[seats, endings], form.last[1 - seats, endings]]),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class MatchLog:
+    game: Game
+    ranks: str  # The log's letters, from low to high.
+    different: list[Hand]
+    first_seat_chips: Floats
+    hands: np.ndarray
+    lines: np.ndarray
+    names: list[str]
+    players: np.ndarray  # [hand, seat]: a place in `names`.
+    skipped: Skipped
+
+    def of(self, player: str, beside: str | None = None) -> PlayerLog:
+        """The hands of a player, or those of them in which `beside` also took part."""
+        is_player = self.players == self.names.index(player)
+        chosen = is_player.any(axis=1)
+        if beside is not None:
+            chosen &= (self.players == self.names.index(beside)).any(axis=1)
+        seats = is_player[:, 1].astype(np.int8)
+        return PlayerLog(self.game, self.different, self.first_seat_chips, self.hands, seats, self.lines)[
+            chosen
+        ]

@@ -1,0 +1,44 @@
+"""soulread's own policy format, which stages hand to each other. Users' other formats are in `formats`."""
+
+import json
+from typing import Any
+
+from soulread.core.errors import SoulreadError
+from soulread.core.files import StrPath, read_json, write_text
+from soulread.games.game import Game
+from soulread.games.policy_entries import entries_of, policy_from_entries, with_plain_keys
+from soulread.games.sequence_form import Policy
+
+FORMAT = 1
+
+
+def format_json_policy(game: Game, policy: Policy) -> str:
+    """One situation a line, so that two policies make a readable diff."""
+    body = ",\n".join(
+        f"  {json.dumps(infoset)}: {json.dumps({action: p for action, p in entry.items() if p > 0})}"
+        for infoset, entry in entries_of(game, policy).items()
+    )
+    return f'{{"format": {FORMAT}, "game": "{game.name}", "policy": {{\n{body}\n}}}}\n'
+
+
+def parse_json_policy(content: Any, game: Game) -> Policy:
+    content = with_plain_keys(content) if isinstance(content, dict) else {}
+    if not {"format", "game", "policy"} <= set(content) or not isinstance(content["policy"], dict):
+        raise SoulreadError('a policy file is a JSON object with "format", "game" and a "policy" object.')
+    if content["format"] != FORMAT:
+        raise SoulreadError(f"format {content['format']!r:.40} is not known; it must be the number {FORMAT}.")
+    if str(content["game"]).strip().lower() != game.name:
+        raise SoulreadError(f"this is a policy for {content['game']!r:.40}, not for {game.name}.")
+    return policy_from_entries(game, content["policy"])
+
+
+def write_json_policy(path: StrPath, game: Game, policy: Policy) -> None:
+    write_text(path, format_json_policy(game, policy))
+
+
+def read_json_policy(path: StrPath, game: Game) -> Policy:
+    content = read_json(path)
+    try:
+        return parse_json_policy(content, game)
+    except SoulreadError as error:
+        raise SoulreadError(f"{path}: {error}") from None

@@ -1,1 +1,0 @@
-"""The pipeline around the library: workspaces, data checks and the report."""

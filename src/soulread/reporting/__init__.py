@@ -1,0 +1,1 @@
+"""The report, the diff, the studies and the scout page."""

@@ -1,0 +1,112 @@
+"""The params, datasets and models that differ."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow
+import pyarrow.parquet
+
+from soulread.core.errors import SoulreadError
+from soulread.core.params import PARAMS_FILE
+from soulread.reporting.diff.changes import Contents, DatasetChange, ParamChange, Status
+from soulread.reporting.diff.revisions import Revision
+
+# YAML's aliases let a small file stand for a huge or endless one.
+MAX_PARAMS = 100_000
+MAX_DEPTH = 50
+
+
+def flatten(params: dict[str, Any]) -> dict[str, Any]:
+    """Values that JSON can hold, by dotted key. A list is one value unless it holds mappings."""
+    visited = 0
+
+    def plain(value: Any, depth: int) -> Any:
+        nonlocal visited
+        visited += 1
+        if visited > MAX_PARAMS or depth > MAX_DEPTH:
+            raise SoulreadError(f"{PARAMS_FILE} has over {MAX_PARAMS:,} values or {MAX_DEPTH} levels.")
+        if isinstance(value, dict):
+            return {str(key): plain(inner, depth + 1) for key, inner in value.items()}
+        if isinstance(value, list):
+            return [plain(inner, depth + 1) for inner in value]
+        is_finite = isinstance(value, float) and math.isfinite(value)
+        return value if is_finite or isinstance(value, int | None) else str(value)
+
+    def leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+        if isinstance(value, dict) and value:
+            for name, inner in value.items():
+                yield from leaves(f"{key}.{name}" if key else name, inner)
+        elif isinstance(value, list) and any(isinstance(inner, dict) for inner in value):
+            for index, inner in enumerate(value):
+                yield from leaves(f"{key}[{index}]", inner)
+        else:
+            yield key, value
+
+    return dict(leaves("", plain(params, 0)))
+
+
+def _relative_change(before: Any, after: Any) -> float:
+    """The change as a share of the larger number. What is not a pair of numbers changed wholly."""
+    if not all(type(value) in (int, float) for value in (before, after)):
+        return 1.0
+    return abs(after - before) / (max(abs(before), abs(after)) or 1)
+
+
+def param_changes(before: dict[str, Any], after: dict[str, Any]) -> list[ParamChange]:
+    """Takes flattened params."""
+    changes = []
+    for key in before | after:
+        status: Status = "added" if key not in before else "removed" if key not in after else "changed"
+        if status != "changed" or before[key] != after[key]:
+            changes.append(ParamChange(key, status, before.get(key), after.get(key)))
+    return sorted(changes, key=lambda c: (c.status != "changed", -_relative_change(c.before, c.after)))
+
+
+def _lookup(params: Any, dotted_key: str) -> Any:
+    for part in dotted_key.split("."):
+        params = params.get(part) if isinstance(params, dict) else None
+    return params
+
+
+def _makes_results(revision: Revision, name: str) -> bool:
+    """The lock also keeps stages that are gone. Those that read every param only check or show."""
+    group, _, item = name.partition("@")
+    stage = revision.definitions.get(group)
+    if stage is None or {PARAMS_FILE: None} in stage.get("params", ()):
+        return False
+    items = stage.get("foreach")
+    if isinstance(items, str):
+        items = _lookup(revision.params, items.strip("${}"))
+    return not item or (isinstance(items, list | dict) and item in map(str, items))
+
+
+def stale_stages(revision: Revision) -> list[str]:
+    """The stages that last ran under other params than the revision's own."""
+    return [
+        name
+        for name, stage in revision.stages.items()
+        for recorded in [stage.get("params", {}).get(PARAMS_FILE) or {}]
+        if _makes_results(revision, name)
+        and any(_lookup(revision.params, key) != value for key, value in recorded.items())
+    ]
+
+
+def _contents(revision: Revision, path: str) -> Contents | None:
+    if path not in revision.outputs:
+        return None
+    tables = [file for name, file in (revision.files(path) or {}).items() if name.endswith(".parquet")]
+    try:
+        rows = sum(pyarrow.parquet.read_metadata(file).num_rows for file in tables) if tables else None
+    except (pyarrow.ArrowException, OSError):
+        rows = None
+    return Contents(revision.outputs[path]["md5"], revision.outputs[path].get("size", 0), rows)
+
+
+def dataset_changes(before: Revision, after: Revision) -> list[DatasetChange]:
+    changes = [
+        DatasetChange(path, _contents(before, path), _contents(after, path))
+        for path in before.outputs | after.outputs
+        if before.outputs.get(path, {}).get("md5") != after.outputs.get(path, {}).get("md5")
+    ]
+    return sorted(changes, key=lambda c: -_relative_change(*(s and s.bytes for s in (c.before, c.after))))

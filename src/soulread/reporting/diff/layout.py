@@ -1,0 +1,183 @@
+"""A diff as headings, text and tables, which the terminal, Markdown and HTML all show."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from soulread.games.specs import game_spec
+from soulread.reporting.diff.changes import Contents, Diff, Estimate, ResultChange, Side, SituationChange
+from soulread.reporting.diff.measures import CHIPS, MBB, POINTS
+from soulread.reporting.report.blocks import Heading, Table, Text, with_interval
+
+TOP = 5
+DIGITS = {CHIPS: 4, MBB: 0, POINTS: 1}
+MAX_CELL = 100
+# Each explains a word that the tables may use.
+LEGEND = {
+    "exact": "Exact: nothing was sampled, though another training seed may give another figure.",
+    "deals": "An interval that covers deals holds for these trained agents, not for other training seeds.",
+    "seeds and deals": "One that covers seeds is across training runs.",
+    "one side's seeds and deals": "Where one side has a single training run, its seed's luck is left out.",
+}
+
+Part = Heading | Text | Table
+
+
+def title(diff: Diff) -> str:
+    return f"{_label(diff.before)} → {_label(diff.after)}"
+
+
+def _label(side: Side) -> str:
+    if side.commit and side.commit.startswith(side.name):
+        return side.commit[:7]
+    return _short(side.name) + (f" ({side.commit[:7]})" if side.commit else "")
+
+
+def _short(text: str) -> str:
+    """One line with no control characters, which a terminal would obey."""
+    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[: MAX_CELL + 1])
+    return text if len(text) <= MAX_CELL else text[: MAX_CELL - 1] + "…"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def summary(diff: Diff) -> str:
+    verdicts = ", ".join(
+        f"{n:,} {verdict}" for verdict, n in Counter(r.verdict for r in diff.results).items()
+    )
+    results = f"{len(diff.results):,} of {_count(len(diff.results) + diff.unchanged_results, 'result')}"
+    outcome = _count(len(diff.regressions), "regression") if diff.regressions else "No regression"
+    return (
+        f"{'Inconclusive' if diff.inconclusive else outcome}. "
+        f"Changed: {_count(len(diff.params), 'param')}, {_count(len(diff.datasets), 'dataset')} and "
+        f"{results}{f' ({verdicts})' if verdicts else ''}."
+    )
+
+
+def _table(rows: Sequence[dict[str, str]], total: int, caption: str = "") -> Table:
+    frame = pd.DataFrame(rows).map(_short)
+    more = f"{total - len(rows):,} more not shown." if total > len(rows) else ""
+    return Table(frame.loc[:, (frame != "").any()], f"{caption} {more}".strip())
+
+
+def _value(value: Any, is_set: bool) -> str:
+    if not is_set:
+        return "(not set)"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _contents(contents: Contents | None) -> str:
+    if contents is None:
+        return "(none)"
+    rows = "" if contents.rows is None else f"{_count(contents.rows, 'row')}, "
+    return f"{rows}{contents.bytes / 1000:,.1f} kB, {contents.md5[:7]}"
+
+
+def _digits(change: float | None, unit: str) -> int:
+    """The unit's usual decimals, or as many as it takes to see the change."""
+    return max(DIGITS[unit], -math.floor(math.log10(abs(change)))) if change else DIGITS[unit]
+
+
+def _estimate(estimate: Estimate | None, digits: int) -> str:
+    if estimate is None:
+        return "(none)"
+    runs = f" ({estimate.runs} runs)" if estimate.runs > 1 else ""
+    return with_interval(estimate.value, estimate.ci95 or 0, digits) + runs
+
+
+def _result_row(result: ResultChange) -> dict[str, str]:
+    digits, change = _digits(result.change, result.unit), ""
+    if result.change is not None:
+        change = "+" * (result.change > 0) + with_interval(result.change, result.ci95 or 0, digits)
+    return {
+        "result": result.name,
+        "before": _estimate(result.before, digits),
+        "after": _estimate(result.after, digits),
+        "change": change,
+        "verdict": result.verdict + ", REGRESSION" * result.regression,
+        "interval covers": result.covers or "",
+    }
+
+
+def _play(chances: dict[str, float]) -> str:
+    return ", ".join(action if p == 1 else f"{action} {100 * p:.3g}%" for action, p in chances.items())
+
+
+def _situation_row(change: SituationChange) -> dict[str, str]:
+    return {
+        "situation": change.situation,
+        "seat": str(change.seat),
+        "against": ", ".join(change.told) or "every style",
+        "before": _play(change.before),
+        "after": _play(change.after),
+        "chips a hand": f"{round(change.chips_per_hand, 5) + 0.0:+.5f}",
+    }
+
+
+def _inputs(diff: Diff, top: int | None) -> Iterator[Part]:
+    # Params are what a reviewer chose, so more of them are shown.
+    if params := diff.params[: top and 4 * top]:
+        yield Heading("Params", level=2)
+        rows = [
+            {
+                "param": p.key,
+                "before": _value(p.before, p.status != "added"),
+                "after": _value(p.after, p.status != "removed"),
+            }
+            for p in params
+        ]
+        yield _table(rows, len(diff.params))
+    if datasets := diff.datasets[:top]:
+        yield Heading("Datasets and models", level=2)
+        rows = [
+            {"path": d.path, "before": _contents(d.before), "after": _contents(d.after)} for d in datasets
+        ]
+        yield _table(rows, len(diff.datasets))
+
+
+def _results(diff: Diff, top: int | None) -> Iterator[Part]:
+    if not diff.results:
+        return
+    yield Heading("Results", level=2)
+    used = {word for result in diff.results for word in (result.verdict, result.covers)}
+    yield Text(" ".join(["± is a 95% interval.", *(text for word, text in LEGEND.items() if word in used)]))
+    for (table, unit), group in groupby(diff.results, lambda result: (result.table, result.unit)):
+        results = list(group)
+        shown = [r for rank, r in enumerate(results) if top is None or rank < top or r.regression]
+        yield Heading(f"{table}, {unit}")
+        yield _table([_result_row(result) for result in shown], len(results))
+
+
+def _situations(diff: Diff, top: int | None) -> Iterator[Part]:
+    if not diff.situations:
+        return
+    yield Heading("Situations played differently", level=2)
+    yield Text(
+        "A situation is card, board and betting. Chips are its exact share of the change over the "
+        "population and both seats, when the agent's first run is told the true style."
+    )
+    for game, agent in dict.fromkeys((change.game, change.agent) for change in diff.situations):
+        changes = [change for change in diff.situations if (change.game, change.agent) == (game, agent)]
+        total = round(sum(change.chips_per_hand for change in changes), 5) + 0.0
+        yield Heading(f"{game_spec(game).title}: {_short(agent)}")
+        rows = [_situation_row(change) for change in changes[:top]]
+        yield _table(rows, len(changes), f"In all {total:+.5f} chips a hand.")
+
+
+def parts(diff: Diff, top: int | None = TOP) -> list[Part]:
+    """Each table keeps its `top` rows, and every regression. None keeps them all."""
+    warnings = [Text(f"Warning: {warning}") for warning in diff.warnings]
+    return [
+        Text(summary(diff)),
+        *warnings,
+        *_inputs(diff, top),
+        *_results(diff, top),
+        *_situations(diff, top),
+    ]

@@ -1,0 +1,162 @@
+"""The report's section on Kuhn or Leduc."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from soulread.arena.matrix import STANDARD
+from soulread.core.files import read_json
+from soulread.games.specs import game_spec
+from soulread.reporting.report import published
+from soulread.reporting.report.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.report.pictures import draw_curves, draw_heat_map
+from soulread.settings.schema import Settings
+
+SEAT_TITLES = {"0": "seat 0", "1": "seat 1", "both": "both seats"}
+PLAY = {"likeliest": "takes its likeliest action", "sampled": "samples its action"}
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """Empty cells are empty text, and an agent may be called `null`."""
+    return pd.read_csv(path, keep_default_na=False)
+
+
+def blocks(reports: Path, game: str, settings: Settings) -> Iterator[Block]:
+    folder, pictures = reports / game, reports / "pictures"
+    yield Heading(game_spec(game).title, level=2)
+    yield from _results(folder, pictures / f"{game}-chips.png", game, settings)
+    yield from _training(folder, pictures / f"{game}-curves.png", game, settings)
+    yield from _mixtures(folder, game, settings)
+    yield from _profiler(folder / "profiler")
+    solution = read_json(folder / "solve" / "solution.json")
+    yield Heading("Equilibrium")
+    yield Picture(
+        folder / "solve" / "convergence.png",
+        f"{settings.solver[game].algorithm.upper()} reached exploitability {solution['exploitability']:.1e} "
+        f"in {solution['iterations']:,} iterations. The game is worth {solution['value']:.6f} to seat 0.",
+    )
+
+
+def _by_seat(averages: pd.DataFrame, index: list[str]) -> pd.DataFrame:
+    cells = averages.assign(cell=list(map(with_interval, averages["chips_per_hand"], averages["ci95"])))
+    table = cells.pivot_table("cell", index, "seat", "first", sort=False)
+    return table.rename(columns=SEAT_TITLES).rename_axis(columns=None)
+
+
+def _styles_seen(folder: Path, game: str, settings: Settings) -> dict[str, list[str]]:
+    return {
+        agent.name: read_json(folder / "mixtures" / agent.mixture / "summary.json")["styles"]
+        for agent in settings.trained_agents.values()
+        if agent.game == game
+    }
+
+
+def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Iterator[Block]:
+    averages = read_table(folder / "averages.csv")
+    is_standard = (averages["condition"] == STANDARD) & (averages["run"] == 0)
+    table = _by_seat(averages[is_standard], ["agent"])
+    table["hands won"] = averages[is_standard].groupby("agent")["win_rate"].mean().map("{:.1%}".format)
+    table["paper, seat 0 / 1"] = pd.Series(
+        {agent: f"{first:.3f} / {second:.3f}" for agent, (first, second) in published.CHIPS[game].items()}
+    )
+    evaluation = settings.evaluation[game]
+    yield Heading("Chips a hand")
+    yield Text(
+        f"Means over {settings.population[game].average_over}. A figure with no interval is exact. An agent "
+        f"that reads its opponent sees the last {settings.windows[game].lengths[0]} hands, from a cold "
+        f"start, in {evaluation.matches} simulated matches of {game_spec(game).match_hands:,} hands for each "
+        "opponent and seat; its 95% interval covers the deals, not the training seed. A language model "
+        f"{PLAY[evaluation.play]}. {published.CAVEAT[game]}"
+    )
+    yield Table(table.fillna("").reset_index())
+    draw_heat_map(heat_map, read_table(folder / "matrix.csv"), _styles_seen(folder, game, settings))
+    yield Picture(heat_map, "The mean over each style's opponents. A star marks a style not met in training.")
+
+    varied = averages[averages["agent"].isin(averages.loc[~is_standard, "agent"])]
+    if len(varied):
+        yield Heading("What the read is worth")
+        yield Text(
+            "The same tables when told the true style, when told that of an opponent drawn at random, and "
+            "with the live profiler on wordings or opponents that training never used. An agent that earns "
+            "as much from shuffled descriptions gains nothing from its read. Each model is also scored in "
+            "the other way of choosing its action."
+        )
+        index = ["agent", "run", "condition"] if averages["run"].any() else ["agent", "condition"]
+        yield Table(_by_seat(varied, index).reset_index())
+
+    strategies = read_table(folder / "strategies.csv").groupby("agent", sort=False)
+    risk = pd.DataFrame(
+        {
+            "tables": strategies.size(),
+            "least exploitable": strategies["exploitability"].min().map("{:.3f}".format),
+            "most exploitable": strategies["exploitability"].max().map("{:.3f}".format),
+            "invalid replies": strategies["invalid_share"].mean().map("{:.1%}".format),
+        }
+    )
+    yield Heading("What exploiting risks")
+    yield Table(
+        risk.reset_index(),
+        "What a best response wins from each table, in chips a hand. An invalid reply plays at random.",
+    )
+
+
+def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Iterator[Block]:
+    trained = [agent for agent in settings.trained_agents.values() if agent.game == game]
+    yield Heading("Language models")
+    if trained:
+        rows = [
+            {
+                "agent": agent.name,
+                "model": settings.models[agent.model],
+                "mixture": agent.mixture,
+                "styles seen": ", ".join(_styles_seen(folder, game, settings)[agent.name]),
+                "supervised steps": getattr(settings.recipes[agent.recipe].supervised, "steps", 0),
+                "GRPO steps": getattr(settings.recipes[agent.recipe].grpo, "steps", 0),
+            }
+            for agent in trained
+        ]
+        yield Table(pd.DataFrame(rows), "The profiler has seen every style.")
+        draw_curves(
+            picture, {agent.name: pd.read_csv(folder / "curves" / f"{agent.name}.csv") for agent in trained}
+        )
+        yield Picture(picture, "Training, after a warm start that teaches the reply format alone.")
+    replies = read_table(folder / "replies.csv")
+    yield Table(
+        replies.assign(probability=replies["probability"].map("{:.2f}".format)),
+        "Real replies, up to the action, and the action likeliest to follow. A situation is card, board and "
+        "betting. The thought is taught to repeat the card, for some agents after the style that they were "
+        "told of. It holds no reasoning about the hand.",
+    )
+
+
+def _mixtures(folder: Path, game: str, settings: Settings) -> Iterator[Block]:
+    yield Heading("Mixtures")
+    yield Text("Situations recur in both splits, so a validation score would show no generalisation.")
+    for name, mixture in settings.mixtures.items():
+        if mixture.game == game:
+            summary = read_json(folder / "mixtures" / name / "summary.json")
+            cycle = summary["shortest_cycle"]
+            yield Picture(
+                folder / "mixtures" / name / "counters.png",
+                f"{name}: {mixture.rows:,} rows, labelled by the blue strategies. "
+                f"{'A cycle: ' + ' beats '.join([*cycle, cycle[0]]) if cycle else 'They form no cycle'}. "
+                f"{summary['conflicted_rows']:.0%} of training rows share a prompt with another label, and "
+                f"a prompt's commonest label is right for {summary['best_accuracy']:.0%}.",
+            )
+
+
+def _profiler(folder: Path) -> Iterator[Block]:
+    accuracy = pd.read_csv(folder / "accuracy.csv")
+    table = accuracy[["length", "observer", "seat"]].rename(columns={"length": "hands"})
+    for column, title in {"accuracy": "accuracy, %", "bayes_limit": "Bayes limit, %", "gap": "gap"}.items():
+        percent = 100 * accuracy[[column, f"{column}_ci95"]].to_numpy()
+        table[title] = [with_interval(value, ci95, digits=1) for value, ci95 in percent]
+    yield Heading("Profiler")
+    yield Table(
+        table,
+        "Style accuracy on matches that training never saw, beside the best possible on the same windows, by "
+        f"what the observer plays. The paper reports {published.PROFILER_ACCURACY:.0%} from 10 Kuhn hands.",
+    )
+    yield Picture(folder / "confusion.png", "Each row sums to 1. The observer plays the equilibrium.")
+    yield Picture(folder / "tsne.png", "One window from each test match.")

@@ -1,0 +1,70 @@
+"""Heat maps and training curves for Kuhn and Leduc."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from soulread.core.plots import figure
+from soulread.games.sequence_form import SEATS
+
+PANELS = {
+    "reward": "Reward",
+    "kl": "KL to the reference",
+    "gradient_norm": "Gradient norm",
+    "valid_format": "Valid format",
+    "entropy": "Entropy a token",
+    "loss": "Supervised loss",
+}
+SMOOTHING_STEPS = 5
+COLOURS = 10  # In matplotlib's cycle.
+
+
+def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, list[str]]) -> None:
+    """Chips a hand by agent and style. Colour shows the gain over `gto`, which takes out the seat's edge."""
+    tables = [
+        matrix[matrix["seat"] == seat].pivot_table("chips_per_hand", "agent", "style", sort=False)
+        for seat in SEATS
+    ]
+    gains = [table - table.loc["gto"] for table in tables]
+    limit = max(max(gain.abs().max(axis=None) for gain in gains), 1e-9)
+    with figure(path, 10, 1.3 + 0.34 * len(tables[0])) as canvas:
+        panels = canvas.subplots(1, 2, sharey=True)
+        for seat, axes, table, gain in zip(SEATS, panels, tables, gains, strict=True):
+            image = axes.imshow(gain, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
+            for (row, column), chips in np.ndenumerate(table):
+                colour = "white" if abs(gain.iloc[row, column]) > 0.6 * limit else "black"
+                is_seen = table.columns[column] in styles_seen.get(table.index[row], table.columns)
+                axes.text(
+                    column,
+                    row,
+                    f"{chips:.3f}{'' if is_seen else '*'}",
+                    ha="center",
+                    va="center",
+                    color=colour,
+                    size=8,
+                )
+            axes.set_xticks(range(table.shape[1]), table.columns, size=8)
+            axes.set_yticks(range(len(table)), table.index)
+            axes.set_title(f"Chips a hand in seat {seat}")
+            axes.spines[:].set_visible(False)
+        canvas.colorbar(image, ax=panels, label="Gain over gto")
+
+
+def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
+    """GRPO's curves and the supervised loss: the mean over runs, smoothed over a few steps."""
+    trained = {phase for curve in curves.values() for phase in curve["phase"]}
+    phases = {column: "supervised" if column == "loss" else "grpo" for column in PANELS}
+    shown = [column for column in PANELS if phases[column] in trained] or ["loss"]
+    rows, columns = (2, 3) if len(shown) > 1 else (1, 1)
+    with figure(path, 10, 2.6 * rows) as canvas:
+        for place, column in enumerate(shown, start=1):
+            axes, title, phase = canvas.add_subplot(rows, columns, place), PANELS[column], phases[column]
+            for number, (agent, curve) in enumerate(curves.items()):
+                mean = curve[curve["phase"] == phase].groupby("step")[column].mean()
+                line = f"C{number % COLOURS}{'-' if number < COLOURS else '--'}"
+                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line, label=agent)
+            axes.set(title=title, xlabel="Step")
+            axes.ticklabel_format(useOffset=False)
+        canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -1,0 +1,1 @@
+"""Reading a player from a log, and exploiting them within a budget."""

@@ -1,0 +1,1 @@
+"""The whole of params.yaml: its schema, presets and overrides."""

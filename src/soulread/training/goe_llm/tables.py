@@ -1,0 +1,45 @@
+"""What a language model may be told, and the table that holds its answers."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from soulread.games.specs import ACTIONS
+from soulread.opponents.reads import Confidence
+from soulread.training.goe_llm.config import ReadKind, StyleConfig
+from soulread.training.goe_llm.prompts import describe
+
+
+class Briefing(NamedTuple):
+    """One thing that an agent may be told. Wording 0 is the usual one; 1 and up are held out."""
+
+    wording: int
+    style: str
+    confidence: Confidence
+    description: str
+
+
+def briefings(
+    styles: Mapping[str, StyleConfig],
+    read: ReadKind,
+    confidences: Sequence[Confidence] = (),
+    held_out: bool = False,
+) -> list[Briefing]:
+    """Everything that an agent may be told. `confidences` apply only to an `uncertain` read."""
+    if read == "none":
+        return [Briefing(0, "", "sure", "")]
+    levels: Sequence[Confidence] = confidences if read == "uncertain" else ["sure"]
+    extra = min(len(style.held_out) for style in styles.values()) if held_out else 0
+    return [
+        Briefing(number, name, confidence, describe(text, confidence))
+        for name, style in styles.items()
+        for number, text in enumerate([style.wordings[0], *style.held_out[:extra]])
+        for confidence in levels
+    ]
+
+
+def probability_table(rows: list[dict[str, object]]) -> pd.DataFrame:
+    """One row for each situation: a reply, and each action's probability. What is left to 1 is invalid."""
+    table = pd.DataFrame(rows, columns=["situation", "reply", *ACTIONS])
+    return table.astype(dict.fromkeys(ACTIONS, float)).fillna(0.0)

@@ -1,0 +1,1 @@
+"""Workspaces, data checks, and running the DVC stages through Prefect."""

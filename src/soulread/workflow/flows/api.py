@@ -1,0 +1,76 @@
+"""`soulread run` and `soulread sweep`."""
+
+import sys
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+from soulread.core.params import PARAMS_FILE, current_workspace, read_yaml, validate
+from soulread.settings.overrides import Overrides, assign, parse_overrides
+from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
+from soulread.workflow.flows.server import connected
+from soulread.workflow.flows.sweeps import SWEEP_FLOW, SweepResult, run_sweep, sweep_points
+from soulread.workflow.running.results import RunFailed, RunResult
+from soulread.workflow.running.session import Request, Start, open_session
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def _request(targets: Sequence[str], params: Overrides, **options: Any) -> Request:
+    names = [targets] if isinstance(targets, str) else list(targets)
+    return validate(Request, {"targets": names, "params": parse_overrides(params), **options}, "")
+
+
+def _returned(result: RunResult | SweepResult) -> dict[str, Any]:
+    if result.exit_status:
+        raise RunFailed(result.as_json(), result.exit_status)
+    return result.as_json()
+
+
+def run(
+    targets: Sequence[str] = (),
+    preset: str | None = None,
+    params: Overrides = (),
+    force: bool = False,
+    experiment: bool = False,
+    cpus: int | None = None,
+    gpus: int | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Bring `targets`, by default everything, up to date. If a stage fails, the error has the `result`."""
+    budget = {"cpus": cpus, "gpus": gpus, "threads": threads}
+    request = _request(targets, params, preset=preset, force=force, experiment=experiment, **budget)
+    workspace = current_workspace()
+    series = "experiment" if experiment else "workspace"
+    with open_session(workspace, request, say) as session, connected(workspace, say):
+        shown = request.model_dump(exclude_defaults=True)
+        return _returned(as_flow(PIPELINE_FLOW, shown, lambda: carry_out(session, series), say))
+
+
+def sweep(
+    vary: Overrides = (),
+    seeds: Sequence[int] = (),
+    targets: Sequence[str] = (),
+    preset: str | None = None,
+    params: Overrides = (),
+    cpus: int | None = None,
+    gpus: int | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Keep one experiment for each combination of the values in `vary` and the seeds."""
+    request = _request(targets, params, preset=preset, cpus=cpus, gpus=gpus, threads=threads)
+    axes = parse_overrides(vary, several=True)
+    points = sweep_points(request.params, axes, seeds)
+    workspace = current_workspace()
+    start = Start.of(workspace)
+    if preset is None:  # A misspelt key is refused before a server starts.
+        trial = read_yaml(workspace / PARAMS_FILE)
+        for key, value in deepcopy(request.params | points[0]).items():
+            assign(trial, key, value)
+    with connected(workspace, say):
+        shown = request.model_dump(exclude_defaults=True) | {"vary": axes, "seeds": list(seeds)}
+        return _returned(
+            as_flow(SWEEP_FLOW, shown, lambda: run_sweep(workspace, request, points, start), say)
+        )

@@ -1,0 +1,84 @@
+"""What a run shows in the UI: its stages, headline figures, heat maps, data checks and diff."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from prefect import get_run_logger
+from prefect.artifacts import create_image_artifact, create_markdown_artifact, create_table_artifact
+
+from soulread.reporting.report.blocks import with_interval
+from soulread.workflow.graph import FIRST_STAGE
+from soulread.workflow.running.experiments import slug
+from soulread.workflow.running.figures import headline_figures, heat_maps, output_files, passed_checks
+from soulread.workflow.running.ledger import Ledger
+from soulread.workflow.running.results import RunResult
+
+
+@contextmanager
+def optional(what: str) -> Iterator[None]:
+    """The results are safe by now, and nothing that only shows them may fail the run."""
+    try:
+        yield
+    except Exception as error:
+        get_run_logger().warning("The run has no %s: %s", what, str(error) or type(error).__name__)
+
+
+def publish_table(key: str, rows: Sequence[dict[str, Any]], description: str) -> None:
+    if rows:
+        create_table_artifact(list(rows), key=key, description=description)
+
+
+def format_figure(value: float, ci95: float | None) -> str:
+    return with_interval(value, ci95 or 0, digits=0 if abs(value) >= 100 else 4)
+
+
+def _check_rows(ledger: Ledger, result: RunResult) -> Iterator[dict[str, str]]:
+    for stage in result.stages:
+        if "check" not in stage.stage.split("@")[0].split("_") or stage.stage == FIRST_STAGE:
+            continue
+        if not stage.is_done:
+            yield {"check": stage.stage, "dataset": "", "result": stage.state, "expectations": stage.message}
+            continue
+        for dataset, passed in passed_checks(
+            output_files(ledger.root, ledger.git_outputs([stage.stage]))
+        ).items():
+            row = {"check": stage.stage, "dataset": dataset, "result": f"{len(passed)} passed"}
+            yield row | {"expectations": ", ".join(passed)}
+
+
+def _publish_picture(root: Path, picture: Path) -> None:
+    name = picture.relative_to(root).as_posix()
+    address = f"data:image/png;base64,{base64.b64encode(picture.read_bytes()).decode()}"
+    key = f"heat-map-{slug(name.removeprefix('reports/').removeprefix('pictures/').removesuffix('.png'))}"
+    create_image_artifact(address, key=key, description=f"`{name}`")
+
+
+def publish_results(ledger: Ledger, result: RunResult) -> None:
+    """It also fills in `result.figures`."""
+    done = [stage.stage for stage in result.stages if stage.is_done]
+    files = output_files(ledger.root, ledger.git_outputs(done))
+    with optional("headline figures"):
+        result.figures = headline_figures(files)
+    with optional("artifacts"):
+        rows = [
+            {"figure": f["figure"], "value": format_figure(f["value"], f["ci95"])} for f in result.figures
+        ]
+        publish_table("headline", rows, "An interval is 95%, and covers the deals but not the training seed.")
+        publish_table("stages", result.as_json()["stages"], "Each stage's time and peak memory.")
+        publish_table("data-checks", list(_check_rows(ledger, result)), "What each dataset was checked for.")
+        for picture in heat_maps(files):
+            _publish_picture(ledger.root, picture)
+
+
+def publish_diff(workspace: Path, before: tuple[str, str], after: tuple[str, str]) -> None:
+    """Each side is a name and a commit."""
+    from soulread.reporting.diff.api import compare
+    from soulread.reporting.diff.changes import Side
+    from soulread.reporting.diff.markdown import render
+
+    diff = replace(compare(before[1], after[1], workspace), before=Side(*before), after=Side(*after))
+    create_markdown_artifact(render(diff), key="diff", description="What moved since the previous run.")

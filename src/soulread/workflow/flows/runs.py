@@ -1,0 +1,98 @@
+"""The body of every flow: run the stages, keep the result, and show it."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import httpx
+from prefect import flow, get_run_logger, runtime
+from prefect.states import Cancelled, Completed, Failed, State
+
+from soulread.core.errors import SoulreadError
+from soulread.workflow.flows.artifacts import optional, publish_diff, publish_results
+from soulread.workflow.flows.handoff import REMOTE
+from soulread.workflow.flows.server import drop_unsent_events, without_connection_traceback
+from soulread.workflow.flows.stages import Scheduler
+from soulread.workflow.running.experiments import PREVIOUS, mark_previous, previous_run, save_experiment
+from soulread.workflow.running.git import git, resolve, snapshot
+from soulread.workflow.running.results import CANCELLED, COMPLETED, RunResult
+from soulread.workflow.running.session import Session
+
+PIPELINE_FLOW = "soulread"
+
+
+def carry_out(session: Session, series: str, pool: str | None = None) -> RunResult:
+    """Call it inside a flow. The run is compared with the one before it in `series`."""
+    if pool:
+        session.ledger.pull(list(session.ledger.plan))
+        with optional("finished stages from other workers"):
+            session.ledger.repo.stage_cache.pull(None)
+    result = Scheduler(session, pool).run()
+    if result.state != CANCELLED:
+        publish_results(session.ledger, result)
+    if result.state == COMPLETED:
+        _keep(session, result, series, pool)
+    return result
+
+
+def _keep(session: Session, result: RunResult, series: str, pool: str | None) -> None:
+    ledger, origin, name = session.ledger, session.origin, str(runtime.flow_run.name)
+    outputs, commit = ledger.git_outputs(ledger.plan), None
+    if session.request.experiment:
+        experiment = save_experiment(ledger.root, name, outputs)
+        result.experiment, name, commit = experiment.name, experiment.name, experiment.commit
+        if pool:
+            ledger.push(ledger.plan)
+            git(origin, "push", "--quiet", REMOTE, experiment.ref)
+            with optional("entry in the remote's run cache"):
+                ledger.repo.stage_cache.push(None)
+    with optional("diff"):
+        if not resolve(origin, "HEAD"):
+            get_run_logger().info("Once the workspace has a commit, each run shows a diff.")
+            return
+        before = previous_run(origin, series)
+        commit = commit or snapshot(origin, f"soulread: {name}")
+        mark_previous(origin, series, commit)
+        if pool:
+            git(origin, "push", "--quiet", "--force", REMOTE, f"{PREVIOUS}/{series}")
+        if before:
+            publish_diff(origin, before, (name, commit))
+
+
+def final_state(state: str, message: str) -> State:
+    return {COMPLETED: Completed, CANCELLED: Cancelled}.get(state, Failed)(message=message)
+
+
+def as_flow(
+    name: str, request: dict[str, Any], work: Callable[[], Any], say: Callable[[str], None], **options: Any
+) -> Any:
+    """Do `work` as a flow run, and return its result even if the server went away meanwhile.
+
+    The result has a `state` and a `message`. `request` is only shown.
+    """
+    outcomes: list[Any] = []
+
+    @flow(name=name, persist_result=False, **options)
+    def run(request: dict[str, Any]) -> State:
+        try:
+            outcomes.append(work())
+        except SoulreadError as error:
+            outcomes.append(error)
+            return Failed(message=str(error))
+        return final_state(outcomes[0].state, outcomes[0].message)
+
+    logging.getLogger("prefect.flow_runs").addFilter(without_connection_traceback)
+    try:
+        state = run(request, return_state=True)
+        if not outcomes:
+            state.result()
+    except httpx.HTTPError as error:
+        drop_unsent_events()
+        if not outcomes:
+            raise SoulreadError(
+                f"The Prefect server did not start the run: {type(error).__name__}."
+            ) from None
+        say("The Prefect server stopped during the run, so its record of the run is incomplete.")
+    if isinstance(outcomes[0], SoulreadError):
+        raise outcomes[0]
+    return outcomes[0]

@@ -1,0 +1,152 @@
+"""`soulread serve`, `soulread deploy` and `soulread worker`."""
+
+import asyncio
+import os
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from dvc.repo import Repo
+from prefect import get_client
+from prefect.exceptions import ObjectNotFound
+from prefect.runner import Runner
+from prefect.settings import get_current_settings
+
+from soulread.core.errors import SoulreadError, unknown
+from soulread.core.params import Name, current_workspace, validate
+from soulread.workflow.flows.api import say
+from soulread.workflow.flows.deployed import BUDGET_PREFIX, WORKSPACE_VARIABLE
+from soulread.workflow.flows.deployments import (
+    CPU_QUEUE,
+    FLOWS,
+    GPU_QUEUE,
+    deploy_to_pool,
+    deployment,
+    read_schedules,
+    sync_schedules,
+)
+from soulread.workflow.flows.handoff import REMOTE
+from soulread.workflow.flows.server import own_server, running_server, serving, using
+from soulread.workflow.running.budget import Budget
+from soulread.workflow.running.experiments import slug
+from soulread.workflow.running.git import git, head
+from soulread.workflow.running.ledger import dvc_errors
+from soulread.workflow.running.process import Supervised
+
+POLL_SECONDS = 3
+
+
+def _pass_to_runs(workspace: Path, cpus: int | None, gpus: int | None, threads: int | None) -> None:
+    """Runs are other processes. The budget is this machine's, so it is not part of a deployment."""
+    Budget.of_machine(cpus, gpus, threads)
+    os.environ[WORKSPACE_VARIABLE] = str(workspace)
+    for name, value in {"CPUS": cpus, "GPUS": gpus, "THREADS": threads}.items():
+        if value is not None:
+            os.environ[BUDGET_PREFIX + name] = str(value)
+
+
+async def _serve_while_alive(runner: Runner, server: Supervised | None) -> None:
+    polling = asyncio.ensure_future(runner.start())
+    while not polling.done() and (server is None or server.is_alive):
+        await asyncio.wait([polling], timeout=1)
+    if not polling.done():
+        polling.cancel()
+        raise SoulreadError("The Prefect server stopped. Its log is .soulread/prefect/server.log.")
+    polling.result()
+
+
+def serve(
+    port: int = 4200,
+    name: str | None = None,
+    schedules: bool = True,
+    cpus: int | None = None,
+    gpus: int | None = None,
+    threads: int | None = None,
+) -> None:
+    """Serve the deployments, with a server on 127.0.0.1 unless PREFECT_API_URL names one, until Ctrl-C."""
+    workspace = current_workspace()
+    head(workspace)
+    name = validate(Name, name or slug(workspace.name), "The deployments' name")
+    wanted = read_schedules(workspace) if schedules else {}
+    _pass_to_runs(workspace, cpus, gpus, threads)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        announce = stack.enter_context(serving(workspace))
+        url, server = get_current_settings().api.url, None
+        if not url:
+            say("Starting the Prefect server.")
+            url, server = stack.enter_context(own_server(workspace, port, ui=True))
+        stack.enter_context(using(url, workspace))
+        # One run at a time, since each takes the whole budget.
+        runner = Runner(name=name, query_seconds=POLL_SECONDS, limit=1, pause_on_shutdown=False)
+        for attribute in FLOWS.values():
+            deployment_id = runner.add_deployment(deployment(workspace, attribute, name))
+            assert isinstance(deployment_id, UUID)
+            sync_schedules(deployment_id, wanted.get(attribute, []))
+        if server:
+            announce(url)
+        say(f"Serving {name} at {get_current_settings().ui_url}. Ctrl-C stops it.")
+        asyncio.run(_serve_while_alive(runner, server))
+
+
+def _shared_server(workspace: Path) -> str:
+    """Also refuses a clone that lacks a way to hand work to another."""
+    if REMOTE not in git(workspace, "remote").split():
+        raise SoulreadError(
+            f"Workers share code through a git remote. Add one: `git remote add {REMOTE} URL`."
+        )
+    with dvc_errors(), Repo(str(workspace)) as repo:
+        if not repo.config["core"].get("remote"):
+            raise SoulreadError(
+                "Workers share data through a DVC remote. Add one with `dvc remote add --default NAME URL`, "
+                "then commit and push."
+            )
+    if url := running_server(workspace):
+        return url
+    raise SoulreadError("A pool needs a running server. Set PREFECT_API_URL, or start `soulread serve`.")
+
+
+def deploy(pool: str = "soulread", schedules: bool = True) -> list[dict[str, Any]]:
+    """Register the flows with a work pool that has a cpu and a gpu queue."""
+    workspace, pool = current_workspace(), validate(Name, pool, "The pool's name")
+    if pool.lower().startswith("prefect"):
+        raise SoulreadError("Prefect keeps pool names that start with `prefect` for itself.")
+    wanted = read_schedules(workspace) if schedules else {}
+    with using(_shared_server(workspace), workspace):
+        return deploy_to_pool(workspace, pool, wanted)
+
+
+def worker(
+    queue: str,
+    pool: str = "soulread",
+    cpus: int | None = None,
+    gpus: int | None = None,
+    threads: int | None = None,
+) -> None:
+    """Become a process worker for one queue of the pool, working in this clone, until Ctrl-C."""
+    workspace, queue = current_workspace(), queue.strip().lower()
+    if queue not in (CPU_QUEUE, GPU_QUEUE):
+        raise unknown("queue", queue, (CPU_QUEUE, GPU_QUEUE))
+    pool, url = validate(Name, pool, "The pool's name"), _shared_server(workspace)
+    _pass_to_runs(workspace, cpus, gpus, threads)
+    with using(url, workspace), get_client(sync_client=True) as client:
+        try:
+            client.read_work_pool(pool)
+        except ObjectNotFound:
+            raise SoulreadError(f"The server has no pool {pool}. Run `soulread deploy` first.") from None
+    os.environ["PREFECT_API_URL"] = url
+    os.environ.setdefault("PREFECT_WORKER_QUERY_SECONDS", str(POLL_SECONDS))
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "prefect",
+        "worker",
+        "start",
+        "--pool",
+        pool,
+        "--work-queue",
+        queue,
+    ]
+    os.execv(sys.executable, [*command, "--limit", "1", "--install-policy", "never"])

@@ -1,0 +1,83 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pyspiel
+import pytest
+
+from soulread.agents.readers import Bayes
+from soulread.arena.live import play_matches
+from soulread.arena.scores import exact_scores
+from soulread.games.sequence_form import plan_of
+
+
+class Switcher:
+    """Plays `after_fold` if one of the last two hands ended in a fold, and `usual` otherwise."""
+
+    length = 2
+
+    def __init__(self, game, usual, after_fold):
+        self.game, self.policies = game, (usual, after_fold)
+
+    def evidence(self, seat):
+        return np.array([[float(not ending.is_showdown)] for ending in self.game.endings])
+
+    def plans(self, seat, memory):
+        return np.array([plan_of(self.game.form, p) for p in self.policies])[(memory[:, 0] > 0).astype(int)]
+
+
+def only(population, *names):
+    return replace(population, opponents=tuple(o for o in population.opponents if o.name in names))
+
+
+def test_an_agent_that_ignores_its_read_scores_its_exact_value(population):
+    few = only(population.suitless, "random", "passive1")
+    gto = population.suitless.gto
+    live, exact = (
+        play_matches(few, Switcher(few.game, gto, gto), 2, 0),
+        exact_scores(few.game, few.opponents, lambda _: gto),
+    )
+    assert np.allclose(live.chips, exact.chips) and np.allclose(live.wins, exact.wins)
+
+
+def test_a_switching_agent_scores_what_it_wins_at_openspiels_table(kuhn):
+    game, rival = kuhn.game, kuhn.policy("bluff8")
+    agent = Switcher(game, kuhn.policy("counter-bluff"), kuhn.policy("passive4"))
+    second_action = [  # OpenSpiel's action 1 is a bet or a call.
+        {
+            key: sum(p[game.sequences(i)][[a in ("bet", "call") for a in game.situations[i].legal]])
+            for i, key in enumerate(game.infosets)
+        }
+        for p in (*agent.policies, rival)
+    ]
+    rng, rules, folds, chips = random.Random(0), pyspiel.load_game("kuhn_poker"), [], []
+    for _ in range(150_000):
+        state, tables = rules.new_initial_state(), (second_action[2], second_action[any(folds[-2:])])
+        for card in rng.sample(range(3), 2):
+            state.apply_action(card)
+        while not state.is_terminal():
+            state.apply_action(
+                int(rng.random() < tables[state.current_player()][state.information_state_string()])
+            )
+        folds.append(state.history()[-2:] == [1, 0])
+        chips.append(state.returns()[1])
+
+    ours = play_matches(only(kuhn, "bluff8"), agent, 20, seed=0).chips[1].mean()
+    assert ours == pytest.approx(np.mean(chips), abs=3.5 * np.std(chips) / len(chips) ** 0.5)
+
+
+@pytest.mark.parametrize(("length", "expected"), [(10, [0.117, 0.173]), (50, [0.142, 0.182])])
+def test_bayes_earns_the_reference_figures(kuhn, length, expected):
+    scores = play_matches(kuhn.suitless, Bayes(kuhn.suitless, length), matches=6, seed=1)
+    seats = [scores.average(kuhn.weights, [seat]) for seat in (0, 1)]
+    assert [seat["chips_per_hand"] for seat in seats] == pytest.approx(expected, abs=0.004)
+    assert all(0 < seat["ci95"] < 0.005 for seat in seats)
+
+
+def test_adding_an_opponent_changes_no_other_result(kuhn):
+    agent, before = Switcher(kuhn.game, kuhn.gto, kuhn.policy("value")), np.random.get_state()[1].copy()  # noqa: NPY002
+    alone = play_matches(only(kuhn, "value1"), agent, 2, seed=3)
+    beside = play_matches(only(kuhn, "random", "value1"), agent, 2, seed=3)
+    assert np.array_equal(alone.chips[:, 0], beside.chips[:, 1])
+    assert not np.array_equal(alone.chips, play_matches(only(kuhn, "value1"), agent, 2, seed=4).chips)
+    assert np.array_equal(before, np.random.get_state()[1])  # noqa: NPY002
