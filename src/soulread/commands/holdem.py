@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from soulread.agents.holdem.loading import agent_name, load_agent
 from soulread.arena.holdem.matches import check_hands, play_match
 from soulread.core.errors import SoulreadError
-from soulread.core.files import StrPath, replacing
+from soulread.core.files import StrPath, check_writable, replacing
 from soulread.formats.hand_histories.export import HandWriter
 from soulread.holdem.cards import parse_deal
 from soulread.holdem.showdown import exact_equity
@@ -24,10 +24,11 @@ def equity(first: str, second: str, board: str = "") -> dict[str, float]:
 def match(
     first: StrPath | Agent, second: StrPath | Agent, hands: int, seed: int = 0, export: StrPath | None = None
 ) -> dict[str, Any]:
-    """Play duplicate hands, and report for the first agent. `export` names a `.phhs` file to write."""
+    """Play duplicate hands, and report for the first agent. `export` names a new `.phhs` file."""
     check_hands(hands)
     if export is not None and hands > MAX_EXPORTED_HANDS:
         raise SoulreadError(f"At most {MAX_EXPORTED_HANDS:,} hands can be exported, not {hands:,}.")
+    check_writable(export, inputs=[first, second], new=True)
     players = load_agent(first), load_agent(second)
     with threadpool_limits(1):
         if export is None:

@@ -1,6 +1,5 @@
 """`soulread play holdem`: the person sits at the table as one more agent."""
 
-import io
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from soulread.agents.holdem.loading import load_agent
 from soulread.commands.person import LEAVING, Person
-from soulread.core.files import StrPath, write_text
+from soulread.core.files import StrPath, check_writable, new_log
 from soulread.core.seeds import generator
 from soulread.formats.hand_histories.export import HandWriter
 from soulread.holdem.cards import card_names
@@ -73,13 +72,15 @@ def _read(reads: np.ndarray) -> dict[str, str]:
 def play_holdem(
     agent: StrPath | Agent, person: Person, hands: int | None, seed: int, log: StrPath | None
 ) -> dict[str, Any]:
-    rival, tables, text = load_agent(agent), Tables(1, generator(seed, "play")), io.StringIO()
-    writer, chips, read, is_reader = HandWriter(text, "you", "agent"), 0, {}, getattr(rival, "reads", True)
+    check_writable(log, inputs=[agent], new=True)
+    rival, tables = load_agent(agent), Tables(1, generator(seed, "play"))
+    chips, read, is_reader = 0, {}, getattr(rival, "reads", True)
     person.say(
         f"Heads-up no-limit hold'em, with blinds of {SMALL_BLIND}/{BIG_BLIND} and {STACK} chips each hand.\n"
         "Type an action, the start of one, or quit."
     )
-    with suppress(*LEAVING):
+    with new_log(log) as file, suppress(*LEAVING):
+        writer = HandWriter(file, "you", "agent")
         while writer.written != hands:
             if writer.written % SITTING == 0:
                 tables.forget(np.array([0]))
@@ -97,6 +98,4 @@ def play_holdem(
             if read := _read(tables.reads[1][0]):
                 label = "Its read of you" if is_reader else "It ignores your style. An onlooker's read"
                 person.say(f"{label}: {'; '.join(f'{spot}, {habit}' for spot, habit in read.items())}.")
-    if log is not None and writer.written:
-        write_text(log, text.getvalue())
     return {"hands": writer.written, "net_chips": chips, "read": read, "seed": seed}

@@ -10,6 +10,11 @@ class SoulreadError(ValueError):
     """Bad input. The message names the cause and is all that the user sees."""
 
 
+def printable(text: str, keep: str = "\n") -> str:
+    """Write control characters, but for those in `keep`, as escapes: a name cannot command a terminal."""
+    return "".join(c if c.isprintable() or c in keep else repr(c)[1:-1] for c in text)
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> SoulreadError:
     """The error for a name that is not among `known`, with the nearest one if there is one."""
     names = list(known)
@@ -24,5 +29,5 @@ def exit_on_user_error() -> Iterator[None]:
     try:
         yield
     except SoulreadError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(printable(f"Error: {error}"), file=sys.stderr)
         raise SystemExit(2) from None

@@ -1,13 +1,16 @@
 """Reading users' text, and writing by rename so that a failure never leaves half a file."""
 
+import io
 import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from soulread.core.errors import SoulreadError
 
@@ -16,6 +19,13 @@ if TYPE_CHECKING:
 
 MAX_TEXT_BYTES = 32 * 2**20
 FORMULA_START = r"^(?=[=+\-@\t\r])"
+KEPT = {
+    "*.log": "a log",
+    "*.phh": "a hand history",
+    "*.phhs": "a hand history",
+    "*.py": "Python source",
+    "params.yaml": "a workspace's params file",
+}
 
 StrPath = str | os.PathLike[str]
 
@@ -54,18 +64,80 @@ def parse_json(text: str, path: StrPath) -> Any:
         raise SoulreadError(f"{path} is not valid JSON: {error}.") from None
 
 
-def check_writable(*outputs: StrPath | None, inputs: Iterable[StrPath] = ()) -> None:
-    """Refuse, before the work starts, an output that cannot be written or would replace another file."""
-    taken = {os.path.realpath(path) for path in inputs}
+def check_writable(*outputs: StrPath | None, inputs: Iterable[object] = (), new: bool = False) -> None:
+    """Refuse, before the work starts, an output that cannot be written or would replace what must be kept.
+
+    `inputs` are the command's arguments as they were given: files, and folders, whose files all count.
+    Those that name no file, such as None or a built-in agent, are passed over. Logs, Python source (which
+    covers every `module:attr`) and params.yaml are never replaced. With `new`, no file is.
+    """
+    sources = [os.fspath(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    targets: list[Path] = []
     for path in (path for path in outputs if path is not None):
-        if (target := os.path.realpath(path)) in taken:
-            raise SoulreadError(f"Cannot write {path}: this command already reads or writes that file.")
-        taken.add(target)
-        if os.path.exists(target) and not os.path.isfile(target):  # noqa: PTH110, PTH113
-            raise SoulreadError(f"Cannot write {path}: it is not an ordinary file.")
-        nearest = next(folder for folder in Path(target).parents if os.path.exists(folder))  # noqa: PTH110
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise SoulreadError(f"Cannot write {path}: {nearest} is not a folder that you may write in.")
+        try:
+            target = Path(os.path.realpath(path))
+            if any(target.is_relative_to(other) or other.is_relative_to(target) for other in targets):
+                problem = "this command already writes there"
+            else:
+                problem = _loss(Path(path), target, sources, new) or _obstacle(target)
+        except (OSError, ValueError) as error:
+            problem = getattr(error, "strerror", None) or str(error)
+        if problem:
+            raise SoulreadError(f"Cannot write {path}: {problem}.")
+        targets.append(target)
+
+
+def _loss(path: Path, target: Path, sources: list[str], new: bool) -> str | None:
+    if not target.is_file():
+        return None
+    found = target.stat()
+    for source in sources:
+        inside = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
+        for file in chain([source], inside):
+            with suppress(OSError, ValueError):
+                if os.path.samestat(found, Path(file).stat()):
+                    where = "that file" if file is source else f"the folder {source}, which holds that file"
+                    return f"this command already reads {where}"
+    if not found.st_size:
+        return None
+    for name in (path.name.lower(), target.name.lower()):
+        if kind := next((kind for pattern, kind in KEPT.items() if fnmatch(name, pattern)), None):
+            return f"it exists, and {kind} is never replaced. Give another name"
+    return "it exists, and is never replaced. Give another name" if new else None
+
+
+def _obstacle(target: Path) -> str | None:
+    if os.path.lexists(target) and not target.is_file():
+        return "it is not an ordinary file"
+    if target.is_file() and not os.access(target, os.W_OK):
+        return "it is read-only"
+    nearest = next(folder for folder in target.parents if os.path.lexists(folder))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        return f"{nearest} is not a folder that you may write in"
+    # Only a trial finds the rest, such as a name that is too long.
+    with tempfile.TemporaryDirectory(dir=nearest, prefix=".writing-") as folder:
+        (folder / target.relative_to(nearest)).mkdir(parents=True)
+    return None
+
+
+@contextmanager
+def new_log(path: StrPath | None) -> Iterator[TextIO]:
+    """Yield a log that saves each line as it is written, so that no interruption loses one.
+
+    An existing log is refused, and a log with no line is not left behind. With no path, nothing is saved.
+    """
+    if path is None:
+        yield io.StringIO()
+        return
+    check_writable(path, new=True)
+    target = Path(path).resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with target.open("a", buffering=1, encoding="utf-8", newline="\n") as file:
+            yield file
+    finally:
+        if target.is_file() and not target.stat().st_size:
+            target.unlink()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ as in `MATCHSTATE:0:7:rc/rf:Qs|/Ks`, with no names, and with the other card only
 """
 
 import re
+import unicodedata
 from array import array
 from collections import Counter
 
@@ -23,6 +24,10 @@ MAX_PAIRINGS = 100_000
 MAX_TITLE_LINES = 1000
 OWN_NAMES = ("me|opponent", "opponent|me")
 MATCH_STATE = re.compile(r"MATCHSTATE:([01]):(\d+):([^:]*):([^:\s]*)", re.IGNORECASE)
+# What a spreadsheet adds to a row for its empty cells, and the quotes around a cell that holds a comma.
+PADDING = ",; \t\n\x1a\ufeff\xa0"
+QUOTED = re.compile(r'"(.*)"')
+NOTE = re.compile(r"\s#(\s.*)?$", re.DOTALL)  # `Bob # a note`, but not `Bot #1`.
 EXAMPLE = "STATE:0:rc/rf:Qs|Kh/Ks:3|-3:Ann|Bob"
 
 
@@ -37,16 +42,22 @@ class _Scan:
         self._path, self._current = path, ("", "")
         line = ""
         for number, line in numbered_lines(path):
-            fields = line.split(":", 5)
-            if len(fields) == 6 and fields[0].strip(" \t\ufeff").upper() == "STATE" and "|" in fields[3]:
+            text = line.strip(PADDING)
+            if text[:1] == '"' and (quoted := QUOTED.fullmatch(text)):
+                text = quoted[1].replace('""', '"').strip()
+            fields = text.split(":", 5)
+            if len(fields) == 6 and fields[0].rstrip().upper() == "STATE" and "|" in fields[3]:
                 self._add(number, (fields[2], fields[3], fields[4]), fields[5])
             else:
-                self._other(number, line.strip(" \t\n\x1a\ufeff\xa0"))
+                self._other(number, text)
         self.ends_abruptly = bool(self.lines) and self.lines[-1] == number and not line.endswith("\n")
 
     def _add(self, number: int, text: tuple[str, str, str | None], names: str) -> None:
         self.hands.append(self.texts.setdefault(text, len(self.texts)))
-        self.players.append(self.pairs.setdefault(names.partition(" #")[0], len(self.pairs)))
+        if "#" in names:
+            first, bar, last = names.partition("|")
+            names = first + bar + NOTE.sub("", last)
+        self.players.append(self.pairs.setdefault(names, len(self.pairs)))
         self.lines.append(number)
         if len(self.texts) > MAX_DIFFERENT_HANDS:
             raise SoulreadError(
@@ -145,12 +156,20 @@ def _check_hands(
 
 
 def _check_names(scan: _Scan, pairs: np.ndarray) -> tuple[list[str], np.ndarray, dict[int, str]]:
-    split = [[name.strip() for name in text.split("|")] for text in scan.pairs]
+    split = [[name.strip() for name in unicodedata.normalize("NFC", text).split("|")] for text in scan.pairs]
+    # A note can follow only the last name, so the first names show how players are really spelt.
+    firsts = {names[0] for names in split}
+    cut_short = {NOTE.sub("", name) for name in firsts} - firsts
     numbers: dict[str, int] = {}
     seated, faults = np.zeros((len(split), 2), np.int32), {}
     for number, names in enumerate(split):
+        stem, _, tag = names[-1].partition(" #")
+        if names[-1] not in firsts and stem in firsts and not tag[:1].isdecimal():
+            names[-1] = stem
         if len(names) != 2 or not all(names) or names[0] == names[1]:
             faults[number] = "it must end in two different names, such as Ann|Bob"
+        elif names[1] in cut_short:
+            faults[number] = f"the # after {names[1]!r:.40} starts a note. In a name, put no space after #"
         else:
             seated[number] = [numbers.setdefault(name, len(numbers)) for name in names]
     # A log that stops inside its last name would otherwise gain a player.

@@ -1,5 +1,6 @@
 """A Kuhn or Leduc match, as it was read from a log."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -24,10 +25,16 @@ class Skipped:
 
 
 def find_player(name: str, names: Collection[str]) -> str:
-    """Letter case counts only where two names differ in nothing else."""
-    alike = [known for known in names if known.casefold() == name.strip().casefold()]
-    if name in names or len(alike) == 1:
-        return name if name in names else alike[0]
+    """Letter case, and how an accent is encoded, count only where two names differ in nothing else."""
+    if name in names:
+        return name
+    wanted = unicodedata.normalize("NFC", name.strip())
+    spellings = {known: unicodedata.normalize("NFC", known) for known in names}
+    alike = [known for known, spelt in spellings.items() if spelt == wanted] or [
+        known for known, spelt in spellings.items() if spelt.casefold() == wanted.casefold()
+    ]
+    if len(alike) == 1:
+        return alike[0]
     listed = ", ".join(map(repr, sorted(names)[:LISTED_NAMES]))
     more = f" and {len(names) - LISTED_NAMES:,} more" if len(names) > LISTED_NAMES else ""
     raise SoulreadError(f"No player in the log is called {name!r}. Its players: {listed}{more}.")
