@@ -76,9 +76,9 @@ def from_table(model: str) -> Timing:
 
 def decisions_needed(game: Any, agent: Any, opponent: Any, seat: int) -> float:
     """How often the agent acts in the hands that bring one cell's 95% interval down to HALF_WIDTH."""
-    from soulread.games.exact import ending_probabilities
+    from soulread.games.exact import terminal_probabilities
 
-    chances, chips = ending_probabilities(game.form, agent, opponent, seat), game.form.payoff
+    chances, chips = terminal_probabilities(game.form, agent, opponent, seat), game.form.payoff
     variance = chances @ chips**2 - (chances @ chips) ** 2
     turns = [len(game.path(seat, ending)) for ending in range(chips.size)]
     return float(variance * (Z95 / HALF_WIDTH) ** 2 * (chances @ turns))

@@ -92,7 +92,7 @@ def _dice(sides: int, repeats: int) -> Timing:
         game = Game(spec, *walk(spec))
         reached = min(solution.exploitability for solution in converge(game, "dcfr", ITERATIONS))
         check(reached < 0.01, f"DCFR nears an equilibrium of {spec.name}")
-        return len(game.endings)
+        return len(game.terminals)
 
     solve(2)
     return timed(lambda: solve(sides), repeats)

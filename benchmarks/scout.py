@@ -31,7 +31,7 @@ from soulread.core.stats import mean_ci95
 from soulread.formats.match_logs.acpc_log import read_acpc_log
 from soulread.formats.match_logs.dealer import deal, log_lines
 from soulread.formats.match_logs.match_log import PlayerLog
-from soulread.games.exact import chips_at_endings, ending_probabilities, seat_averaged_chips
+from soulread.games.exact import chips_at_terminals, seat_averaged_chips, terminal_probabilities
 from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS, Floats, Policy, normalised, uniform_policy
 from soulread.games.sums import ancestry, spread
@@ -190,7 +190,7 @@ def coverage(population: Population, players: int, seed: int) -> Iterator[dict[s
 
 def _deviation(game: Game, known: Policy, other: Policy, values: list[Floats]) -> float:
     """Over hands in both seats."""
-    chances = np.concatenate([ending_probabilities(game.form, known, other, seat) for seat in SEATS]) / 2
+    chances = np.concatenate([terminal_probabilities(game.form, known, other, seat) for seat in SEATS]) / 2
     return float(np.sqrt(np.cov(np.concatenate(values), aweights=chances, ddof=0)))
 
 
@@ -198,7 +198,7 @@ def aivat(population: Population, players: int, seed: int) -> Iterator[dict[str,
     """The equilibrium is the known player. The other's model comes from half of a 5,000-hand log."""
     game, gto = population.game, population.gto
     fixed = {"equilibrium": gto, "random": uniform_policy(game.form)}
-    chips = [chips_at_endings(game.form, seat) for seat in SEATS]
+    chips = [chips_at_terminals(game.form, seat) for seat in SEATS]
     for family in (*fixed, *PLAYERS):
         cuts = []
         for number in progress(range(players), family):

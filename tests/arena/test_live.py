@@ -8,7 +8,7 @@ import pytest
 from soulread.agents.readers import Bayes
 from soulread.arena.live import play_matches
 from soulread.arena.scores import exact_scores
-from soulread.games.sequence_form import plan_of
+from soulread.games.sequence_form import realization_plan
 
 
 class Switcher:
@@ -20,10 +20,12 @@ class Switcher:
         self.game, self.policies = game, (usual, after_fold)
 
     def evidence(self, seat):
-        return np.array([[float(not ending.is_showdown)] for ending in self.game.endings])
+        return np.array([[float(not ending.is_showdown)] for ending in self.game.terminals])
 
     def plans(self, seat, memory):
-        return np.array([plan_of(self.game.form, p) for p in self.policies])[(memory[:, 0] > 0).astype(int)]
+        return np.array([realization_plan(self.game.form, p) for p in self.policies])[
+            (memory[:, 0] > 0).astype(int)
+        ]
 
 
 def only(population, *names):

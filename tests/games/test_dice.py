@@ -39,9 +39,11 @@ def test_a_solved_policy_file_is_an_equilibrium_to_openspiel(name, tmp_path):
     assert spiel_exploitability(game, read_policy(tmp_path / "dice.json", game)) <= 1e-5
 
 
-@pytest.mark.parametrize(("name", "endings"), [(SMALL[0], 3**2 * (2**6 - 1)), (SMALL[1], 2**4 * (2**8 - 1))])
-def test_the_size_is_as_the_limit_reckons_it(name, endings):
-    assert len(load_any_game(name).endings) == endings
+@pytest.mark.parametrize(
+    ("name", "terminals"), [(SMALL[0], 3**2 * (2**6 - 1)), (SMALL[1], 2**4 * (2**8 - 1))]
+)
+def test_the_size_is_as_the_limit_reckons_it(name, terminals):
+    assert len(load_any_game(name).terminals) == terminals
 
 
 def test_a_name_as_people_type_it_is_the_same_game():

@@ -7,7 +7,7 @@ from soulread.core.errors import SoulreadError
 from soulread.games.cfr import solve
 from soulread.games.config import SolverConfig
 from soulread.games.exact import best_response_chips, chips_per_hand, likeliest, mix
-from soulread.games.sequence_form import plan_of
+from soulread.games.sequence_form import realization_plan
 
 seeds, seats = st.integers(0, 10**6), st.sampled_from([0, 1])
 
@@ -62,7 +62,7 @@ def test_a_best_response_fills_what_it_never_reaches_from_the_equilibrium(kuhn):
 
 def test_a_best_response_follows_the_equilibrium_off_its_own_path(leduc):
     form, response = leduc.game.form, leduc.policy("counter-aggressive")
-    unreached = np.repeat(plan_of(form, response)[form.parent] == 0, np.diff(form.action_start))
+    unreached = np.repeat(realization_plan(form, response)[form.parent] == 0, np.diff(form.action_start))
     assert unreached.any()
     assert np.array_equal(response[1:][unreached], likeliest(form, leduc.gto)[1:][unreached])
 

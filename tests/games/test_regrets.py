@@ -7,7 +7,7 @@ from soulread.games.cfr import ALPHA_BETA_GAMMA
 from soulread.games.exact import best_response_chips
 from soulread.games.game import load_any_game
 from soulread.games.regrets import RegretMinimiser
-from soulread.games.sequence_form import fill_payoffs, fill_plan, normalised, plan_of, uniform_policy
+from soulread.games.sequence_form import fill_payoffs, fill_plan, normalised, realization_plan, uniform_policy
 
 GAMES = ["kuhn_poker", "leduc_poker", "liars_dice(dice_sides=3)"]
 
@@ -24,7 +24,7 @@ def discount(iteration, exponent):
 def plain_cfr(form, exponents, iterations):
     alpha, beta, gamma = exponents
     policy = uniform_policy(form)
-    plan, (regrets, plan_sum, values) = plan_of(form, policy), np.zeros((3, policy.size))
+    plan, (regrets, plan_sum, values) = realization_plan(form, policy), np.zeros((3, policy.size))
     for iteration in range(1, iterations + 1):
         keep_positive, keep_negative = discount(iteration, alpha), discount(iteration, beta)
         for seat in (0, 1):
@@ -62,7 +62,7 @@ def test_a_best_responses_value_is_the_plain_loops(name, seat, arbitrary_policy)
     game = load_any_game(name)
     policy = arbitrary_policy(game, seed=0)
     values = np.empty_like(policy)
-    fill_payoffs(game.form, plan_of(game.form, policy), seat, values)
+    fill_payoffs(game.form, realization_plan(game.form, policy), seat, values)
     for parent, sequences in upwards(game.form, seat):
         values[parent] += values[sequences].max()
     assert best_response_chips(game.form, policy, seat) == values[0]

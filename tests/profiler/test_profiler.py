@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 
 from soulread.core.errors import SoulreadError
 from soulread.core.params import param
-from soulread.games.game import Ending
+from soulread.games.game import Terminal
 from soulread.games.visible import opponent_moves, visible_hand
 from soulread.opponents.posterior import log_likelihoods
 from soulread.opponents.profiler import Profiler, load_profiler, save_profiler
@@ -25,8 +25,8 @@ def trained(kuhn):
 
 
 def test_a_folded_card_stays_hidden_and_a_called_one_shows():
-    folded = Ending(("K", "J"), "Q", (("check", "bet", "call"), ("bet", "fold")))
-    called = Ending(("K", "J"), "", (("bet", "call"),))
+    folded = Terminal(("K", "J"), "Q", (("check", "bet", "call"), ("bet", "fold")))
+    called = Terminal(("K", "J"), "", (("bet", "call"),))
     assert opponent_moves(visible_hand(folded, 0), 0) == [
         "against K: check,bet",
         "against K on Q: check,bet,call/bet,fold",
@@ -35,10 +35,10 @@ def test_a_folded_card_stays_hidden_and_a_called_one_shows():
 
 
 def test_the_likelihood_of_a_fold_sums_over_the_hidden_card(kuhn):
-    ending = kuhn.game.endings.index(Ending(("K", "J"), "", (("bet", "fold"),)))
+    terminal = kuhn.game.terminals.index(Terminal(("K", "J"), "", (("bet", "fold"),)))
     gto3 = [opponent.name for opponent in kuhn.opponents].index("gto3")
     # The jack always folds and the queen two times in three; each deal has chance 1/6.
-    assert np.exp(log_likelihoods(kuhn, 0)[ending, gto3]) == pytest.approx((1 + 2 / 3) / 6)
+    assert np.exp(log_likelihoods(kuhn, 0)[terminal, gto3]) == pytest.approx((1 + 2 / 3) / 6)
 
 
 def test_the_profiler_comes_near_the_known_bayes_limit(kuhn, trained):

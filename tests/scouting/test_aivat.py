@@ -8,7 +8,12 @@ from hypothesis import strategies as st
 import soulread
 from soulread.core.errors import SoulreadError
 from soulread.formats.policy_file import write_policy
-from soulread.games.exact import chips_at_endings, chips_per_hand, ending_probabilities, seat_averaged_chips
+from soulread.games.exact import (
+    chips_at_terminals,
+    chips_per_hand,
+    seat_averaged_chips,
+    terminal_probabilities,
+)
 from soulread.games.sequence_form import SEATS, uniform_policy
 from soulread.games.visible import lookalikes
 from soulread.scouting.aivat import aivat_values, own_luck_values
@@ -20,7 +25,7 @@ def test_it_is_unbiased_whatever_the_model(population, arbitrary_policy, seed, s
     game = population.game
     known, other, model = (arbitrary_policy(game, seed + n) for n in range(3))
     chances, exact = (
-        ending_probabilities(game.form, known, other, seat),
+        terminal_probabilities(game.form, known, other, seat),
         chips_per_hand(game.form, known, other, seat),
     )
     assert chances @ aivat_values(game, known, model, seat) == pytest.approx(exact, abs=1e-10)
@@ -36,18 +41,18 @@ def test_it_equals_the_papers_formula(kuhn):
     game, known, model = kuhn.game, kuhn.policy("bluff3"), uniform_policy(kuhn.game.form)
     for seat in SEATS:
         chances, chips = (
-            ending_probabilities(game.form, known, model, seat),
-            chips_at_endings(game.form, seat),
+            terminal_probabilities(game.form, known, model, seat),
+            chips_at_terminals(game.form, seat),
         )
         below = defaultdict(list)
-        for number, ending in enumerate(game.endings):
+        for number, ending in enumerate(game.terminals):
             for length in range(len(ending.rounds[0]) + 1):
                 below[ending.cards[1 - seat], ending.rounds[0][:length]].append(number)
         value = {
             part: np.average(chips[n], weights=chances[n]) for part, n in below.items() if chances[n].any()
         }
         for number in np.flatnonzero(chances):
-            card, actions = game.endings[number].cards[1 - seat], game.endings[number].rounds[0]
+            card, actions = game.terminals[number].cards[1 - seat], game.terminals[number].rounds[0]
             expected = value[card, actions] + chances @ chips - value[card, ()]
             for turn in range(seat, len(actions), 2):
                 expected += value[card, actions[:turn]] - value[card, actions[: turn + 1]]

@@ -8,7 +8,7 @@ from benchmarks.scout import COUNTS, FAMILIES, dealt_log, gain_shares, plain_cou
 from soulread.agents.prior import _kind_features, _Regression
 from soulread.formats.match_logs.acpc_log import read_acpc_log
 from soulread.games.exact import seat_averaged_chips
-from soulread.games.sequence_form import normalised, plan_of, uniform_policy
+from soulread.games.sequence_form import normalised, realization_plan, uniform_policy
 from soulread.games.sums import spread, totals
 from soulread.scouting.counters import Counters
 from soulread.scouting.dossier import Dossier
@@ -86,7 +86,9 @@ def test_leaks_add_up_to_what_the_counter_gains(population, arbitrary_policy):
     form, player = pooled.game.form, arbitrary_policy(pooled.game, 3)
     counter = pooled.counter(player)
     gain = seat_averaged_chips(form, counter, player) - seat_averaged_chips(form, counter, pooled.gto)
-    assert action_costs(pooled.game, pooled.gto, counter)[0] @ plan_of(form, player) == pytest.approx(gain)
+    assert action_costs(pooled.game, pooled.gto, counter)[0] @ realization_plan(
+        form, player
+    ) == pytest.approx(gain)
 
 
 @pytest.mark.parametrize(

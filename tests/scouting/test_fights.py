@@ -6,8 +6,8 @@ from soulread.agents.config import BudgetedConfig, FightConfig
 from soulread.agents.lineup import Lineup
 from soulread.agents.rivals import KINDS, best_plans
 from soulread.arena.fights import curves, fight, hands_to_recover, play_hand, summary
-from soulread.games.exact import chips_at_endings, chips_per_hand, exploitability
-from soulread.games.sequence_form import SEATS, plan_of
+from soulread.games.exact import chips_at_terminals, chips_per_hand, exploitability
+from soulread.games.sequence_form import SEATS, realization_plan
 from soulread.games.visible import lookalikes
 
 BUDGETED = BudgetedConfig(budget=0.005, risks=[0.05, 0.2], pace=10)
@@ -59,10 +59,10 @@ def test_gifts_never_overstate_what_a_strategy_wins(population, arbitrary_policy
     )
     assert known.gifts.min() >= -1e-12
     for seed in range(10):
-        other = plan_of(form, arbitrary_policy(pooled.game, seed))[form.last[1 - seat]]
+        other = realization_plan(form, arbitrary_policy(pooled.game, seed))[form.last[1 - seat]]
         chances = form.chance * known.plans[:, form.last[seat]] * other
         credited = (chances * known.gifts[seat]).sum(axis=1) - known.risks[seat]
-        assert (credited <= chances @ chips_at_endings(form, seat) - value + 1e-4).all()
+        assert (credited <= chances @ chips_at_terminals(form, seat) - value + 1e-4).all()
 
 
 def test_one_who_sees_its_every_plan_wins_only_the_budget(kuhn):
@@ -70,7 +70,7 @@ def test_one_who_sees_its_every_plan_wins_only_the_budget(kuhn):
     form, known = pooled.game.form, build_repertoire(pooled, BUDGETED)
     for seat in SEATS:
         agent = Budgeted(pooled, known, BUDGETED, 10, seat, matches=20)
-        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_endings(form, seat)
+        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_terminals(form, seat)
         for _ in range(200):
             plans = agent.plans()
             chips, endings = play_hand(

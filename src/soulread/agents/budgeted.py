@@ -13,8 +13,8 @@ import numpy as np
 from soulread.agents.config import BudgetedConfig
 from soulread.agents.contenders import Window
 from soulread.agents.safe import SafeResponder
-from soulread.games.exact import chips_at_endings
-from soulread.games.sequence_form import SEATS, Floats, Ints, plan_of
+from soulread.games.exact import chips_at_terminals
+from soulread.games.sequence_form import SEATS, Floats, Ints, realization_plan
 from soulread.games.sums import gains_on_the_way
 from soulread.games.visible import lookalikes
 from soulread.opponents.population import Population
@@ -39,11 +39,11 @@ def build_repertoire(population: Population, config: BudgetedConfig) -> Repertoi
         for style in population.styles
         for risk in (config.budget, *config.risks)
     ]
-    plans = np.array([plan_of(form, policy) for policy in policies])
-    others = np.array([plan_of(form, opponent.policy) for opponent in population.opponents])
+    plans = np.array([realization_plan(form, policy) for policy in policies])
+    others = np.array([realization_plan(form, opponent.policy) for opponent in population.opponents])
     chips, gifts = [], []
     for seat in SEATS:
-        weights = form.chance * chips_at_endings(form, seat)
+        weights = form.chance * chips_at_terminals(form, seat)
         chips.append((others[:, form.last[1 - seat]] * weights) @ plans[:, form.last[seat]].T)
         # Where the opponent's card stays hidden, it counts the card that would have made the least gift.
         classes = lookalikes(game, seat)

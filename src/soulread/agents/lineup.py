@@ -12,7 +12,7 @@ from soulread.agents.contenders import Entrant, Reading, Unchanging
 from soulread.agents.language_model import Play, Tables, read_tables
 from soulread.agents.readers import Bayes, ProfiledTables
 from soulread.core.params import find_workspace, param
-from soulread.games.sequence_form import Policy, plan_of
+from soulread.games.sequence_form import Policy, realization_plan
 from soulread.opponents.population import Population
 from soulread.opponents.profiler import Profiler, load_profiler
 
@@ -54,7 +54,7 @@ class Lineup:
         return load_profiler(folder / f"k{self.length}.safetensors")
 
     def fixed(self, policy: Policy) -> Entrant:
-        return lambda _, matches: Unchanging(plan_of(self.population.game.form, policy), matches)
+        return lambda _, matches: Unchanging(realization_plan(self.population.game.form, policy), matches)
 
     def entrant(self, name: str) -> Entrant:
         """A reader or a language model, or else one of the population's strategies."""

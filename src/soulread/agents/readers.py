@@ -7,7 +7,15 @@ from numba import njit
 
 from soulread.games.exact import choose_best
 from soulread.games.game import Game
-from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, fill_payoffs, fill_plan, plan_of
+from soulread.games.sequence_form import (
+    SEATS,
+    Floats,
+    Policy,
+    SequenceForm,
+    fill_payoffs,
+    fill_plan,
+    realization_plan,
+)
 from soulread.games.visible import hand_features
 from soulread.opponents.population import Population
 from soulread.opponents.posterior import log_likelihoods, opponent_posterior
@@ -23,7 +31,7 @@ class ProfiledTables:
         self._game, self._profiler = game, profiler
         # An agent that was never told about doubt plays its sure table whatever the confidence.
         chosen = [tables.get(read, tables[Read(read.style)]) for read in profiler.reads]
-        self._plans = np.array([plan_of(game.form, policy) for policy in chosen])
+        self._plans = np.array([realization_plan(game.form, policy) for policy in chosen])
 
     def evidence(self, seat: int) -> Floats:
         return self._profiler.evidence(seat, hand_features(self._game, seat))
@@ -42,7 +50,7 @@ class Bayes:
         self._payoffs = np.empty((len(SEATS), len(population.opponents), form.action_start[-1]))
         for seat in SEATS:
             for opponent, payoffs in zip(population.opponents, self._payoffs[seat], strict=True):
-                fill_payoffs(form, plan_of(form, opponent.policy), seat, payoffs)
+                fill_payoffs(form, realization_plan(form, opponent.policy), seat, payoffs)
 
     def evidence(self, seat: int) -> Floats:
         return log_likelihoods(self._population, seat)

@@ -10,8 +10,16 @@ from numba import njit
 
 from soulread.agents.config import FightConfig
 from soulread.games.exact import choose_best
-from soulread.games.sequence_form import Floats, Ints, Policy, SequenceForm, fill_payoffs, fill_plan, plan_of
-from soulread.games.sums import ancestry, plans_of, shares
+from soulread.games.sequence_form import (
+    Floats,
+    Ints,
+    Policy,
+    SequenceForm,
+    fill_payoffs,
+    fill_plan,
+    realization_plan,
+)
+from soulread.games.sums import ancestry, realization_plans, shares
 from soulread.opponents.population import Population
 
 KINDS = ("switch", "learn", "feign")
@@ -46,7 +54,7 @@ class Rivals:
         self._switch, self._learn, self._feign = (
             slice(n * count, (n + 1) * count) for n in range(len(KINDS))
         )
-        known = np.array([plan_of(form, opponent.policy) for opponent in population.opponents])
+        known = np.array([realization_plan(form, opponent.policy) for opponent in population.opponents])
         styles = np.array([opponent.style for opponent in population.opponents])
 
         def draw(but_not: str) -> int:
@@ -66,7 +74,7 @@ class Rivals:
             beliefs = shares(
                 game.form, self._seen @ ancestry(game) + FIRST_BELIEF * self._population.gto + 1e-9
             )
-            self._plans[self._learn] = self._best(plans_of(game, beliefs))
+            self._plans[self._learn] = self._best(realization_plans(game, beliefs))
             self._seen *= 0.5 ** (config.relearn_every / config.half_life)
         if self._hand == turn_of("switch", config.hands):
             self._plans[self._switch], self._plans[self._feign] = self._second, self._best(self._studied)

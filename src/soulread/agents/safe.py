@@ -18,7 +18,7 @@ from soulread.games.exact import (
     exploitability,
     mix,
 )
-from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, normalised, plan_of
+from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, normalised, realization_plan
 from soulread.games.sums import owners
 
 # The solver aims this far below a budget, and a budget of 0 is met to within this.
@@ -68,7 +68,7 @@ class SafeResponder:
         if risk(response) <= budget:
             return response
         aim = max(budget - ROUNDING, 0.0)
-        gain = np.pad(self._payoffs @ plan_of(self.form, opponent), (0, self.form.parent.size))
+        gain = np.pad(self._payoffs @ realization_plan(self.form, opponent), (0, self.form.parent.size))
         rows, most = (self._lost, aim - self._values()) if each_seat else (self._lost.mean(0)[None], [aim])
         response = self._solve(RISK_PRICE * self._lost.sum(axis=0) - gain, rows, most)
         # The guarantee rests on this exact check, not on the solver. Risk is convex, so mixing restores it.
@@ -82,7 +82,11 @@ class SafeResponder:
     def nearest_equilibrium(self, policy: Policy) -> Policy:
         """Of the game's many equilibria, the one whose plan differs least from this policy's."""
         size, width = policy.size, self._lost.shape[1]
-        plan, pick, gap = plan_of(self.form, policy), sparse.eye_array(size, width), -sparse.eye_array(size)
+        plan, pick, gap = (
+            realization_plan(self.form, policy),
+            sparse.eye_array(size, width),
+            -sparse.eye_array(size),
+        )
         rows = sparse.block_array([[self._lost.mean(0)[None], None], [pick, gap], [-pick, gap]])
         return self._solve(np.pad(np.ones(size), (width, 0)), rows, [ROUNDING, *plan, *-plan])
 

@@ -15,7 +15,7 @@ from soulread.agents.contenders import Entrant
 from soulread.agents.rivals import KINDS, Rivals, turn_of
 from soulread.core.seeds import generator
 from soulread.core.stats import mean_ci95
-from soulread.games.exact import chips_at_endings
+from soulread.games.exact import chips_at_terminals
 from soulread.games.sequence_form import SEATS, Floats, Ints
 from soulread.opponents.population import Population
 
@@ -51,7 +51,7 @@ def fight(population: Population, entrant: Entrant, config: FightConfig, seed: i
     for seat in SEATS:
         rng = generator(seed, "fights", seat)
         agent, rivals = entrant(seat, matches), Rivals(population, config, 1 - seat, rng)
-        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_endings(form, seat)
+        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_terminals(form, seat)
         for hand in range(config.hands):
             plans = agent.plans()
             won, endings = play_hand(plans, rivals.plans(), *rules, rng.random(matches))

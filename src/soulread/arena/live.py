@@ -10,8 +10,8 @@ from numba import njit
 from soulread.agents.contenders import Reader
 from soulread.arena.scores import Scores
 from soulread.core.seeds import generator
-from soulread.games.exact import chips_at_endings
-from soulread.games.sequence_form import SEATS, Floats, Ints, plan_of
+from soulread.games.exact import chips_at_terminals
+from soulread.games.sequence_form import SEATS, Floats, Ints, realization_plan
 from soulread.opponents.population import Population
 
 
@@ -48,10 +48,10 @@ def _play_seat(
 ) -> tuple[Floats, Floats]:
     form, hands = population.game.form, population.game.spec.match_hands
     others = np.array(
-        [form.chance * plan_of(form, o.policy)[form.last[1 - seat]] for o in population.opponents]
+        [form.chance * realization_plan(form, o.policy)[form.last[1 - seat]] for o in population.opponents]
     )
     streams = [generator(seed, "live", opponent.name, seat) for opponent in population.opponents]
-    evidence, payoff = reader.evidence(seat), chips_at_endings(form, seat)
+    evidence, payoff = reader.evidence(seat), chips_at_terminals(form, seat)
     chips, wins = np.zeros((2, len(streams) * matches))
     memory = np.zeros((chips.size, evidence.shape[1]))
     recent = np.zeros((min(reader.length, hands), chips.size), dtype=np.int64)

@@ -89,7 +89,7 @@ def play(
             seat, rng = 1 - person, generator(seed, "play", len(lines))
             say(f"\nHand {len(lines) + 1}. You act {('first', 'second')[person]}.")
             number = _play_hand(table, agents[seat].plans()[0], person, rng, human)
-            ending, won = table.endings[number], int(table.form.payoff[number]) * (1 - 2 * person)
+            ending, won = table.terminals[number], int(table.form.payoff[number]) * (1 - 2 * person)
             hidden = [] if ending.is_showdown else [seat]
             lines.append(
                 state_line(
@@ -130,11 +130,13 @@ def _play_hand(
 ) -> int:
     """Deal every card at the start, then walk down to an ending."""
     shown_down = {
-        (e.cards, e.board): p for e, p in zip(game.endings, game.form.chance, strict=True) if e.is_showdown
+        (e.cards, e.board): p for e, p in zip(game.terminals, game.form.chance, strict=True) if e.is_showdown
     }
     chances = np.array(list(shown_down.values()))
     cards, board = list(shown_down)[rng.choice(chances.size, p=chances / chances.sum())]
-    endings = {e.rounds: n for n, e in enumerate(game.endings) if e.cards == cards and e.board in ("", board)}
+    endings = {
+        e.rounds: n for n, e in enumerate(game.terminals) if e.cards == cards and e.board in ("", board)
+    }
     turns = {
         s.rounds: n
         for n, s in enumerate(game.situations)

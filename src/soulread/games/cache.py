@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from soulread.core.errors import SoulreadError
 from soulread.core.files import replacing
 from soulread.games.sequence_form import SequenceForm
-from soulread.games.specs import Ending, GameSpec, Situation
+from soulread.games.specs import GameSpec, Situation, Terminal
 from soulread.games.walk import Walk, walk
 
 
@@ -39,15 +39,15 @@ def cache_path(spec: GameSpec) -> Path:
 
 
 def _write(path: Path, walked: Walk) -> None:
-    form, infosets, situations, endings = walked
+    form, infosets, situations, terminals = walked
     # Every deal repeats the same betting, which is stored once.
-    histories = dict.fromkeys(chain((s.rounds for s in situations), (e.rounds for e in endings)))
+    histories = dict.fromkeys(chain((s.rounds for s in situations), (e.rounds for e in terminals)))
     number = {rounds: index for index, rounds in enumerate(histories)}
     names = {
         "infosets": infosets,
         "histories": list(histories),
         "situations": [(s.seat, s.card, s.board, number[s.rounds], s.legal) for s in situations],
-        "endings": [(*e.cards, e.board, number[e.rounds]) for e in endings],
+        "terminals": [(*e.cards, e.board, number[e.rounds]) for e in terminals],
     }
     with replacing(path) as scratch:
         np.savez(scratch, names=np.frombuffer(json.dumps(names).encode(), np.uint8), **form._asdict())
@@ -62,7 +62,8 @@ def _read(path: Path) -> Walk:
         Situation(seat, card, board, rounds[history], tuple(legal))
         for seat, card, board, history, legal in names["situations"]
     )
-    endings = tuple(
-        Ending((first, second), board, rounds[history]) for first, second, board, history in names["endings"]
+    terminals = tuple(
+        Terminal((first, second), board, rounds[history])
+        for first, second, board, history in names["terminals"]
     )
-    return Walk(form, tuple(names["infosets"]), situations, endings)
+    return Walk(form, tuple(names["infosets"]), situations, terminals)

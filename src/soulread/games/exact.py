@@ -13,29 +13,33 @@ from soulread.games.sequence_form import (
     best_values,
     fill_payoffs,
     normalised,
-    plan_of,
+    realization_plan,
 )
 
 # Action values closer than this share of their size differ by rounding alone.
 TIE = 1e-9
 
 
-def ending_probabilities(form: SequenceForm, agent: Policy, opponent: Policy, seat: int) -> Floats:
-    """The chance of each ending when the agent sits in `seat`."""
-    return form.chance * plan_of(form, agent)[form.last[seat]] * plan_of(form, opponent)[form.last[1 - seat]]
+def terminal_probabilities(form: SequenceForm, agent: Policy, opponent: Policy, seat: int) -> Floats:
+    """The chance of each terminal history when the agent sits in `seat`."""
+    return (
+        form.chance
+        * realization_plan(form, agent)[form.last[seat]]
+        * realization_plan(form, opponent)[form.last[1 - seat]]
+    )
 
 
-def chips_at_endings(form: SequenceForm, seat: int) -> Floats:
+def chips_at_terminals(form: SequenceForm, seat: int) -> Floats:
     return form.payoff if seat == 0 else -form.payoff
 
 
 def chips_per_hand(form: SequenceForm, agent: Policy, opponent: Policy, seat: int) -> float:
-    return float(ending_probabilities(form, agent, opponent, seat) @ chips_at_endings(form, seat))
+    return float(terminal_probabilities(form, agent, opponent, seat) @ chips_at_terminals(form, seat))
 
 
 def win_rate(form: SequenceForm, agent: Policy, opponent: Policy, seat: int) -> float:
     """The share of hands in which the agent gains chips. A split pot is not a win."""
-    return float(ending_probabilities(form, agent, opponent, seat) @ (chips_at_endings(form, seat) > 0))
+    return float(terminal_probabilities(form, agent, opponent, seat) @ (chips_at_terminals(form, seat) > 0))
 
 
 def seat_averaged_chips(form: SequenceForm, agent: Policy, opponent: Policy) -> float:
@@ -43,7 +47,7 @@ def seat_averaged_chips(form: SequenceForm, agent: Policy, opponent: Policy) -> 
 
 
 def best_response_chips(form: SequenceForm, opponent: Policy, seat: int) -> float:
-    return float(best_values(form, plan_of(form, opponent), seat)[0])
+    return float(best_values(form, realization_plan(form, opponent), seat)[0])
 
 
 def exploitability(form: SequenceForm, policy: Policy) -> float:
@@ -56,7 +60,7 @@ def mix(form: SequenceForm, policies: Sequence[Policy], weights: Floats | None =
 
     A plain average would not do: a member counts only as often as it gets to a situation.
     """
-    plans = np.average([plan_of(form, policy) for policy in policies], axis=0, weights=weights)
+    plans = np.average([realization_plan(form, policy) for policy in policies], axis=0, weights=weights)
     return normalised(form, plans, otherwise=np.average(policies, axis=0, weights=weights))
 
 
@@ -92,9 +96,9 @@ def best_response(form: SequenceForm, opponent: Policy, equilibrium: Policy) -> 
     """
     response, values = np.ones_like(opponent), np.empty_like(opponent)
     for seat in SEATS:
-        fill_payoffs(form, plan_of(form, opponent), seat, values)
+        fill_payoffs(form, realization_plan(form, opponent), seat, values)
         choose_best(form, values, equilibrium, seat, response)
-    reached = np.repeat(plan_of(form, response)[form.parent] > 0, np.diff(form.action_start))
+    reached = np.repeat(realization_plan(form, response)[form.parent] > 0, np.diff(form.action_start))
     return np.where([True, *reached], response, likeliest(form, equilibrium))
 
 

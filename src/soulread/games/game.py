@@ -9,8 +9,8 @@ import numpy as np
 from soulread.core.errors import SoulreadError
 from soulread.games.cache import cached_walk
 from soulread.games.dice import dice_spec, is_dice
-from soulread.games.sequence_form import Ints, Policy, SequenceForm, normalised, plan_of
-from soulread.games.specs import Ending, GameSpec, Situation, game_spec
+from soulread.games.sequence_form import Ints, Policy, SequenceForm, normalised, realization_plan
+from soulread.games.specs import GameSpec, Situation, Terminal, game_spec
 from soulread.games.specs import Rounds as Rounds
 from soulread.games.walk import layout
 
@@ -21,11 +21,16 @@ class Game:
     form: SequenceForm
     infosets: tuple[str, ...]  # OpenSpiel's information-state strings.
     situations: tuple[Situation, ...]  # One for each information set; suits make them repeat.
-    endings: tuple[Ending, ...]
+    terminals: tuple[Terminal, ...]
 
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def endings(self) -> tuple[Terminal, ...]:
+        """An earlier name for `terminals`."""
+        return self.terminals
 
     def sequences(self, infoset: int) -> slice:
         """Where a policy holds the chances of `situations[infoset].legal`."""
@@ -65,13 +70,14 @@ class Game:
         situations, chance = tuple(parents), np.bincount(merged, self.form.chance)
         form = layout(situations, list(parents.values()), last, chance, self.form.payoff[first])
         keys = tuple(situation.key for situation in situations)
-        return Game(self.spec, form, keys, situations, tuple(self.endings[ending] for ending in first))
+        return Game(self.spec, form, keys, situations, tuple(self.terminals[terminal] for terminal in first))
 
     def without_suits(self, policy: Policy) -> Policy:
         """The suitless policy that fares as `policy` does against anyone who ignores suits."""
         form = self.suitless.form
         chances, plan = (
-            np.bincount(self.pooled, values).astype(float) for values in (policy, plan_of(self.form, policy))
+            np.bincount(self.pooled, values).astype(float)
+            for values in (policy, realization_plan(self.form, policy))
         )
         return normalised(form, plan, otherwise=normalised(form, chances))
 

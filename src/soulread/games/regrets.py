@@ -17,7 +17,7 @@ from soulread.games.sequence_form import (
     Policy,
     SequenceForm,
     normalised,
-    plan_of,
+    realization_plan,
     uniform_policy,
 )
 
@@ -29,16 +29,16 @@ class _Seat(NamedTuple):
     owner: Indices  # [sequence]: its information set, counted within the seat.
     parent: Indices  # [sequence]: the sequence before it.
     bounds: Indices  # Information set i owns the sequences bounds[i] to bounds[i + 1].
-    own: Indices  # [ending]: the seat's last sequence.
-    other: Indices  # [ending]: the opponent's.
-    stake: Floats  # [ending]: the seat's chips, times the chance of the cards.
+    own: Indices  # [terminal]: the seat's last sequence.
+    other: Indices  # [terminal]: the opponent's.
+    stake: Floats  # [terminal]: the seat's chips, times the chance of the cards.
 
 
 def _arrange(form: SequenceForm, seat: int) -> _Seat:
     infosets = slice(form.seat_start[seat], form.seat_start[seat + 1])
     bounds = form.action_start[infosets.start : infosets.stop + 1]
     owner = np.repeat(np.arange(bounds.size - 1), np.diff(bounds))
-    # Every sequence's first ending, then every second one: no addition waits for the one before it.
+    # Every sequence's first terminal, then every second one: no addition waits for the one before it.
     grouped = np.argsort(form.last[seat], kind="stable")
     own = form.last[seat, grouped]
     order = grouped[np.argsort(np.arange(own.size) - np.searchsorted(own, own), kind="stable")]
@@ -74,8 +74,8 @@ def _iterate(
         for start, owner, parent, bounds, own, other, stake in seats:
             base, count = np.uint64(start), np.uint64(owner.size)
             values[:] = 0.0
-            for ending in range(stake.size):
-                values[own[ending]] += stake[ending] * plan[other[ending]]
+            for terminal in range(stake.size):
+                values[own[terminal]] += stake[terminal] * plan[other[terminal]]
             for back in range(bounds.size - 1):
                 infoset = np.uint32(bounds.size - 2 - back)
                 value = 0.0
@@ -111,7 +111,7 @@ class RegretMinimiser:
         self._form, self._exponents, self._done = form, exponents, 0
         self._seats = tuple(_arrange(form, seat) for seat in SEATS)
         uniform = uniform_policy(form)
-        self._state = np.array([uniform, uniform, plan_of(form, uniform), 0 * uniform, 0 * uniform])
+        self._state = np.array([uniform, uniform, realization_plan(form, uniform), 0 * uniform, 0 * uniform])
 
     def average_after(self, iterations: int) -> Policy:
         """Go on until this many iterations are done in all."""

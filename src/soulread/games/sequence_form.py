@@ -1,8 +1,9 @@
 """A two-player zero-sum game as arrays, and the passes over them that everything else is built from.
 
 A *sequence* is one action at one information set. Both seats share one numbering, in which 0 stands for
-"no action yet". A *policy* gives each sequence the chance of its action; a *plan* gives it the product of
-those chances along the seat's own path.
+"no action yet". A *policy* gives each sequence the chance of its action; a *realization plan* (`plan`)
+gives it the product of those chances along the seat's own path. A *terminal history* (`terminal`) is one
+way that a hand can go, from the deal to its end.
 """
 
 from typing import NamedTuple
@@ -24,9 +25,9 @@ class SequenceForm(NamedTuple):
     seat_start: Ints  # Seat p owns the information sets seat_start[p] to seat_start[p + 1].
     action_start: Ints  # Information set i owns the sequences action_start[i] to action_start[i + 1].
     parent: Ints  # The seat's own sequence that leads to each information set.
-    last: Ints  # [seat, ending]: each seat's last sequence before each way that a hand can end.
-    chance: Floats  # The probability of each ending's cards.
-    payoff: Floats  # Seat 0's chips at each ending.
+    last: Ints  # [seat, terminal]: each seat's last sequence before each way that a hand can end.
+    chance: Floats  # The probability of each terminal history's cards.
+    payoff: Floats  # Seat 0's chips at each terminal history.
 
 
 @njit(cache=True)
@@ -44,8 +45,10 @@ def fill_payoffs(form: SequenceForm, opponent_plan: Floats, seat: int, values: F
     values[:] = 0.0
     sign = 1.0 if seat == 0 else -1.0
     own, other = form.last[seat], form.last[1 - seat]
-    for ending in range(form.payoff.size):
-        values[own[ending]] += sign * form.chance[ending] * form.payoff[ending] * opponent_plan[other[ending]]
+    for terminal in range(form.payoff.size):
+        values[own[terminal]] += (
+            sign * form.chance[terminal] * form.payoff[terminal] * opponent_plan[other[terminal]]
+        )
 
 
 @njit(cache=True)
@@ -61,7 +64,7 @@ def best_values(form: SequenceForm, opponent_plan: Floats, seat: int) -> Floats:
     return values
 
 
-def plan_of(form: SequenceForm, policy: Policy) -> Floats:
+def realization_plan(form: SequenceForm, policy: Policy) -> Floats:
     plan = np.empty_like(policy)
     for seat in SEATS:
         fill_plan(form, policy, seat, plan)

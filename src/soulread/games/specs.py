@@ -30,7 +30,7 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class Ending:
+class Terminal:
     """One complete hand, with both players' cards."""
 
     cards: tuple[str, str]

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from soulread.games.exact import chips_at_endings
+from soulread.games.exact import chips_at_terminals
 from soulread.games.game import Game
-from soulread.games.sequence_form import Floats, Ints, Policy, SequenceForm, plan_of
+from soulread.games.sequence_form import Floats, Ints, Policy, SequenceForm, realization_plan
 
 
 def owners(form: SequenceForm) -> Ints:
@@ -45,7 +45,7 @@ def ancestry(game: Game) -> csr_array:
     )
 
 
-def plans_of(game: Game, policies: Floats) -> Floats:
+def realization_plans(game: Game, policies: Floats) -> Floats:
     """[policy, sequence]."""
     with np.errstate(divide="ignore"):
         logs = np.log(policies) @ ancestry(game).T
@@ -58,10 +58,10 @@ def regrets(form: SequenceForm, policy: Policy | None, other: Policy, seat: int)
     The weight is the chance that cards and `other` lead there, so their ratio is what the action gains in
     chips. The seat goes on with `policy`, or as well as it can if that is None.
     """
-    weights = form.chance * plan_of(form, other)[form.last[1 - seat]]
+    weights = form.chance * realization_plan(form, other)[form.last[1 - seat]]
     chips, reach = (
         np.bincount(form.last[seat], leaves, other.size).astype(float)
-        for leaves in (weights * chips_at_endings(form, seat), weights)
+        for leaves in (weights * chips_at_terminals(form, seat), weights)
     )
     for infoset in reversed(range(*form.seat_start[seat : seat + 2])):
         actions = slice(*form.action_start[infoset : infoset + 2])
@@ -74,7 +74,7 @@ def regrets(form: SequenceForm, policy: Policy | None, other: Policy, seat: int)
 
 
 def gains_on_the_way(game: Game, policy: Policy | None, other: Policy, seat: int) -> Floats:
-    """[ending]: the chips that a seat's actions in that hand gained over playing `policy`."""
+    """[terminal]: the chips that a seat's actions in that hand gained over playing `policy`."""
     chips, reach = regrets(game.form, policy, other, seat)
     gains = np.divide(chips, reach, out=np.zeros_like(chips), where=reach > 0)
     return (ancestry(game) @ gains)[game.form.last[seat]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from soulread.games.game import Ending, Game, Rounds
+from soulread.games.game import Game, Rounds, Terminal
 from soulread.games.sequence_form import Ints
 
 HIDDEN = "?"
@@ -19,16 +19,18 @@ class VisibleHand(NamedTuple):
     rounds: Rounds
 
 
-def visible_hand(ending: Ending, seat: int) -> VisibleHand:
-    shown = ending.cards[1 - seat] if ending.is_showdown else HIDDEN
-    return VisibleHand(ending.cards[seat], shown, ending.board, ending.rounds)
+def visible_hand(terminal: Terminal, seat: int) -> VisibleHand:
+    shown = terminal.cards[1 - seat] if terminal.is_showdown else HIDDEN
+    return VisibleHand(terminal.cards[seat], shown, terminal.board, terminal.rounds)
 
 
 @cache
 def lookalikes(game: Game, seat: int) -> Ints:
-    """A number for each ending, shared by the endings that `seat` cannot tell apart."""
+    """A number for each terminal history, shared by those that `seat` cannot tell apart."""
     numbers: dict[VisibleHand, int] = {}
-    return np.array([numbers.setdefault(visible_hand(ending, seat), len(numbers)) for ending in game.endings])
+    return np.array(
+        [numbers.setdefault(visible_hand(terminal, seat), len(numbers)) for terminal in game.terminals]
+    )
 
 
 def opponent_moves(hand: VisibleHand, seat: int) -> list[str]:
@@ -47,8 +49,8 @@ def opponent_moves(hand: VisibleHand, seat: int) -> list[str]:
 
 @cache
 def hand_features(game: Game, seat: int) -> csr_array:
-    """[ending, feature]: which of the opponent's possible moves `seat` saw in that hand."""
-    moves = [opponent_moves(visible_hand(ending, seat), seat) for ending in game.endings]
+    """[terminal, feature]: which of the opponent's possible moves `seat` saw in that hand."""
+    moves = [opponent_moves(visible_hand(terminal, seat), seat) for terminal in game.terminals]
     number = {name: index for index, name in enumerate(sorted({name for seen in moves for name in seen}))}
     return count_matrix([np.array([number[name] for name in seen]) for seen in moves], len(number))
 

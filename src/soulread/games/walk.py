@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from soulread.games.sequence_form import SEATS, SequenceForm
-from soulread.games.specs import Ending, GameSpec, Rounds, Situation
+from soulread.games.specs import GameSpec, Rounds, Situation, Terminal
 
 
 class Walk(NamedTuple):
     form: SequenceForm
     infosets: tuple[str, ...]
     situations: tuple[Situation, ...]
-    endings: tuple[Ending, ...]
+    terminals: tuple[Terminal, ...]
 
 
 def layout(
@@ -40,8 +40,8 @@ def walk(spec: GameSpec) -> Walk:
 
     def visit(state: Any, dealt: str, rounds: Rounds, last: tuple[Any, ...], chance: float) -> None:
         if state.is_terminal():
-            ending = Ending((cards(dealt, 0), cards(dealt, 1)), dealt[2 * hole :], rounds)
-            leaves.append((ending, last, chance, state.returns()[0]))
+            terminal = Terminal((cards(dealt, 0), cards(dealt, 1)), dealt[2 * hole :], rounds)
+            leaves.append((terminal, last, chance, state.returns()[0]))
         elif state.is_chance_node():
             next_rounds = (*rounds, ()) if len(dealt) + 1 >= 2 * hole else rounds
             for card, probability in state.chance_outcomes():
@@ -68,7 +68,7 @@ def walk(spec: GameSpec) -> Walk:
     situations = tuple(found[infoset][0] for infoset in infosets)
     moves = [None, *((infoset, action) for infoset in infosets for action in found[infoset][0].legal)]
     number = {move: index for index, move in enumerate(moves)}
-    endings, lasts, chances, payoffs = zip(*leaves, strict=True)
+    terminals, lasts, chances, payoffs = zip(*leaves, strict=True)
     parent = [number[found[infoset][1]] for infoset in infosets]
     last = [[number[played[seat]] for played in lasts] for seat in SEATS]
-    return Walk(layout(situations, parent, last, chances, payoffs), infosets, situations, endings)
+    return Walk(layout(situations, parent, last, chances, payoffs), infosets, situations, terminals)

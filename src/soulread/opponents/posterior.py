@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
-from soulread.games.sequence_form import Floats, plan_of
+from soulread.games.sequence_form import Floats, realization_plan
 from soulread.games.visible import lookalikes
 from soulread.opponents.population import Population
 
@@ -12,12 +12,14 @@ IMPOSSIBLE = 1e-100
 
 
 def log_likelihoods(population: Population, seat: int) -> Floats:
-    """[ending, opponent]: the log-chance of what `seat` sees, summed over the cards that stay hidden.
+    """[terminal, opponent]: the log-chance of what `seat` sees, summed over the cards that stay hidden.
 
     The observer's own choices are left out: they weigh on every opponent alike.
     """
     form, classes = population.game.form, lookalikes(population.game, seat)
-    chances = [form.chance * plan_of(form, o.policy)[form.last[1 - seat]] for o in population.opponents]
+    chances = [
+        form.chance * realization_plan(form, o.policy)[form.last[1 - seat]] for o in population.opponents
+    ]
     seen = np.array([np.bincount(classes, chance)[classes] for chance in chances]).T
     return np.log(np.maximum(seen, IMPOSSIBLE))
 

@@ -5,7 +5,7 @@ import numpy as np
 from soulread.games.cfr import ALPHA_BETA_GAMMA
 from soulread.games.game import Game
 from soulread.games.regrets import RegretMinimiser
-from soulread.games.sequence_form import SEATS, Floats, Policy, plan_of, uniform_policy
+from soulread.games.sequence_form import SEATS, Floats, Policy, realization_plan, uniform_policy
 from soulread.games.sums import ancestry, shares, spread, totals
 
 BATCH = 64  # Hands of self-play between two updates.
@@ -29,7 +29,7 @@ def _early_cfr(game: Game, rng: np.random.Generator) -> Policy:
 
 def _self_play(game: Game, policy: Policy, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """For each sequence, the hands of a batch that took it, and their summed returns in typical pots."""
-    form, plan = game.form, plan_of(game.form, policy)
+    form, plan = game.form, realization_plan(game.form, policy)
     reach = np.cumsum(form.chance * plan[form.last[0]] * plan[form.last[1]])
     hands = np.searchsorted(reach, reach[-1] * rng.random(BATCH))
     returns = form.payoff[hands] / (np.abs(form.payoff).mean() or 1.0)

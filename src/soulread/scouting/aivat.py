@@ -10,9 +10,9 @@ import numpy as np
 from soulread.core.errors import SoulreadError
 from soulread.formats.match_logs.hands import HIDDEN, endings_by_hand
 from soulread.formats.match_logs.match_log import PlayerLog
-from soulread.games.exact import chips_at_endings, chips_per_hand, ending_probabilities
+from soulread.games.exact import chips_at_terminals, chips_per_hand, terminal_probabilities
 from soulread.games.game import Game
-from soulread.games.sequence_form import SEATS, Floats, Policy, plan_of
+from soulread.games.sequence_form import SEATS, Floats, Policy, realization_plan
 from soulread.games.sums import gains_on_the_way
 from soulread.opponents.population import Population
 from soulread.scouting.estimate import estimate
@@ -26,8 +26,11 @@ def aivat_values(game: Game, known: Policy, model: Policy, seat: int) -> Floats:
 
 def own_luck_values(game: Game, known: Policy, model: Policy, seat: int) -> Floats:
     """The same where the other card may be hidden: only the luck of one's own card and choices comes out."""
-    chances, chips = ending_probabilities(game.form, known, model, seat), chips_at_endings(game.form, seat)
-    cards = np.unique([ending.cards[seat] for ending in game.endings], return_inverse=True)[1]
+    chances, chips = (
+        terminal_probabilities(game.form, known, model, seat),
+        chips_at_terminals(game.form, seat),
+    )
+    cards = np.unique([ending.cards[seat] for ending in game.terminals], return_inverse=True)[1]
     card_luck = np.bincount(cards, chances * chips) / np.bincount(cards, chances) - chances @ chips
     return -card_luck[cards] - gains_on_the_way(game, known, model, seat)
 
@@ -40,7 +43,7 @@ def corrected_chips(log: PlayerLog, known: Policy, population: Population) -> tu
     numbers = np.unique(log.hands)
     has_suits = all(log.different[number].suits for number in numbers)
     game, known = (log.game, known) if has_suits else (log.game.suitless, log.game.without_suits(known))
-    lookup, plan = endings_by_hand(game), plan_of(game.form, known)
+    lookup, plan = endings_by_hand(game), realization_plan(game.form, known)
     endings = np.zeros(len(log.different), np.int64)
     is_possible, is_hidden = np.zeros((2, len(log.different), len(SEATS)), bool)
     for number in numbers:

@@ -15,7 +15,7 @@ from soulread.core.seeds import generator
 from soulread.formats.match_logs.match_log import Sightings
 from soulread.games.game import Game
 from soulread.games.sequence_form import Floats, Policy, SequenceForm, normalised, uniform_policy
-from soulread.games.sums import ancestry, plans_of, shares, spread
+from soulread.games.sums import ancestry, realization_plans, shares, spread
 from soulread.opponents.population import Population
 
 DRAWS = 600
@@ -41,7 +41,7 @@ def estimate(population: Population, seen: Sightings) -> Estimate:
         counts = action_counts(game, seen, seen.counts[None, :, None], side=0)[0]
         return estimate_from_counts(game, known, counts, likeness)
     means, draws, guesses = _with_hidden_cards(game, known, seen, generator(0, "estimate"))
-    policy = normalised(game.form, plans_of(game, means).mean(axis=0))
+    policy = normalised(game.form, realization_plans(game, means).mean(axis=0))
     return Estimate(policy, draws, guesses.mean(axis=0), likeness)
 
 
@@ -52,7 +52,7 @@ def estimate_from_counts(game: Game, known: list[Policy], counts: Floats, likene
     for start in range(0, DRAWS, CHAINS):  # A few at a time, which keeps the working arrays small.
         some = Priors(*(part[start : start + CHAINS] for part in priors))
         means, drawn = _posterior(game.form, some, counts, rng)
-        plan += plans_of(game, means).sum(axis=0)
+        plan += realization_plans(game, means).sum(axis=0)
         draws.append(drawn.astype(np.float32))
     return Estimate(normalised(game.form, plan), np.concatenate(draws), counts, likeness)
 
@@ -60,7 +60,7 @@ def estimate_from_counts(game: Game, known: list[Policy], counts: Floats, likene
 def _likeness(population: Population, seen: Sightings) -> Floats:
     """Where the other side's card is hidden too, it is taken to tell nothing."""
     policies = np.array([opponent.policy for opponent in population.opponents])
-    plans = plans_of(
+    plans = realization_plans(
         population.game, (1 - TREMBLE) * policies + TREMBLE * uniform_policy(population.game.form)
     )
     chances = (seen.chance * plans[:, seen.last[0]]).sum(axis=2)
@@ -115,9 +115,9 @@ def _with_hidden_cards(
         if kept:
             priors, kept = fit_priors(game, known, kept[-1][2][:: CHAINS // GUESSES], CHAINS, rng), []
         for _ in range(SWEEPS):
-            chances = hidden.chance * plans_of(game, player)[:, hidden.last[0]]
+            chances = hidden.chance * realization_plans(game, player)[:, hidden.last[0]]
             if is_other_hidden:
-                chances *= plans_of(game, other)[:, hidden.last[1]]
+                chances *= realization_plans(game, other)[:, hidden.last[1]]
             dealt = rng.multinomial(hidden.counts, chances / chances.sum(axis=2, keepdims=True))
             counts = certain[0] + action_counts(game, hidden, dealt, side=0)
             means, player = _posterior(form, priors, counts, rng)

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from soulread.games.game import Game
-from soulread.games.sequence_form import SEATS, Floats, Policy, plan_of
+from soulread.games.sequence_form import SEATS, Floats, Policy, realization_plan
 from soulread.games.specs import Situation
-from soulread.games.sums import owners, plans_of, regrets
+from soulread.games.sums import owners, realization_plans, regrets
 from soulread.scouting.estimate import Estimate
 
 MOST_LEAKS = 8
@@ -43,7 +43,7 @@ def find_leaks(
     """The costliest first. A habit is listed only if its cost is above 0 with 97.5% certainty."""
     form, letters = game.form, dict(zip(dict.fromkeys(game.spec.ranks), ranks, strict=True))
     costs, reach = action_costs(game, reference, counter)
-    drawn, plan = plans_of(game, found.draws) * costs, plan_of(form, found.policy)
+    drawn, plan = realization_plans(game, found.draws) * costs, realization_plan(form, found.policy)
     weights = reach * np.concatenate([[0.0], plan[form.parent[owners(form)]]])
     has_rounds, spots = any(situation.board for situation in game.situations), defaultdict(list)
     for sequence, (situation, _) in enumerate(game.moves, start=1):

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 import numpy as np
 
 from soulread.formats.match_logs.hands import dealt_hands
-from soulread.games.exact import ending_probabilities
+from soulread.games.exact import terminal_probabilities
 from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS, Ints, Policy
 
@@ -27,7 +27,7 @@ def deal(game: Game, player: Policy, other: Policy, hands: int, rng: np.random.G
     """Each hand's ending. The player has seat 0 in even hands."""
     endings = np.empty(hands, np.int64)
     for seat in SEATS:
-        chances = ending_probabilities(game.form, player, other, seat)
+        chances = terminal_probabilities(game.form, player, other, seat)
         endings[seat::2] = rng.choice(chances.size, endings[seat::2].size, p=chances / chances.sum())
     return endings
 
@@ -38,5 +38,7 @@ def log_lines(
     """The log of `deal`. The players in `mucking` show their card only at a showdown."""
     for number, ending in enumerate(endings.tolist()):
         seated = (names[1], names[0]) if number % 2 else names
-        hidden = [seat for seat in SEATS if seated[seat] in mucking and not game.endings[ending].is_showdown]
+        hidden = [
+            seat for seat in SEATS if seated[seat] in mucking and not game.terminals[ending].is_showdown
+        ]
         yield state_line(game, number, ending, seated, hidden)

@@ -26,7 +26,7 @@ def dealt_hands(game: Game) -> list[Hand]:
     order = list(dict.fromkeys(game.spec.ranks))
     hands = [
         Hand(betting_code(ending.rounds), tuple(map(order.index, (*ending.cards, *ending.board))))
-        for ending in game.endings
+        for ending in game.terminals
     ]
     if len(set(hands)) == len(hands):
         return hands

@@ -8,7 +8,7 @@ import numpy as np
 
 from soulread.formats.policy_file import read_policy
 from soulread.games.game import Game, load_game
-from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, fill_payoffs, plan_of
+from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, fill_payoffs, realization_plan
 from soulread.games.specs import SPECS
 from soulread.opponents.population import Population, read_population
 from soulread.reporting.diff.changes import SituationChange
@@ -21,7 +21,7 @@ Chances = tuple[tuple[str, float], ...]
 def _gains(form: SequenceForm, old: Policy, new: Policy, opponent: Policy) -> Floats:
     """What each situation adds by switching to `new`, if `new` leads up to it and `old` plays on from it."""
     gains, values = np.zeros(form.parent.size), np.empty_like(old)
-    reach, opponent_plan = plan_of(form, new)[form.parent], plan_of(form, opponent)
+    reach, opponent_plan = realization_plan(form, new)[form.parent], realization_plan(form, opponent)
     for seat in SEATS:
         fill_payoffs(form, opponent_plan, seat, values)
         for infoset in reversed(range(form.seat_start[seat], form.seat_start[seat + 1])):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from soulread.core.errors import SoulreadError
 from soulread.core.seeds import generator
-from soulread.games.exact import ending_probabilities
+from soulread.games.exact import terminal_probabilities
 from soulread.games.sequence_form import SEATS, uniform_policy
 from soulread.opponents.population import Population
 from soulread.training.goe_llm.config import MixtureConfig, StyleConfig
@@ -72,22 +72,23 @@ def _play(
     chances = np.array(
         [
             [
-                ending_probabilities(game.form, played, opponent.policy, seat)
+                terminal_probabilities(game.form, played, opponent.policy, seat)
                 for opponent in population.opponents
             ]
             for seat in SEATS
         ]
     ) * (pairing.opponents[:, :, None] / len(SEATS))
     # Each seat acts at least once in a hand, so `rows` hands are enough.
-    seats, opponents, endings = np.unravel_index(
+    seats, opponents, terminals = np.unravel_index(
         rng.choice(chances.size, rows, p=chances.ravel()), chances.shape
     )
     paths = {
-        (seat, ending): game.path(seat, ending) for seat, ending in set(zip(seats, endings, strict=True))
+        (seat, terminal): game.path(seat, terminal)
+        for seat, terminal in set(zip(seats, terminals, strict=True))
     }
     decisions = [
         (hand, sequence)
-        for hand, key in enumerate(zip(seats, endings, strict=True))
+        for hand, key in enumerate(zip(seats, terminals, strict=True))
         for sequence in paths[key]
     ]
     hand, sequence = np.array(decisions[:rows]).T
@@ -95,7 +96,7 @@ def _play(
 
     # An explored action is not the labeller's, so labels are then drawn afresh.
     label = _draw_sequences(population, pairing, infoset, rng) if explore else sequence
-    dealt = [game.endings[ending] for ending in endings[hand]]
+    dealt = [game.terminals[terminal] for terminal in terminals[hand]]
     return pd.DataFrame(
         {
             "hand": hand,
@@ -108,7 +109,7 @@ def _play(
             "situation": [game.situations[index].key for index in infoset],
             "label": [game.moves[number - 1][1] for number in label],
             # Every card of the hand, for the data checks: seat 0, seat 1, and the board if it came.
-            "deal": ["".join(ending.cards) + ending.board for ending in dealt],
+            "deal": ["".join(terminal.cards) + terminal.board for terminal in dealt],
         }
     )
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from soulread.core.seeds import generator
-from soulread.games.exact import ending_probabilities
+from soulread.games.exact import terminal_probabilities
 from soulread.games.sequence_form import SEATS
 from soulread.games.visible import count_matrix, hand_features, listed
 from soulread.opponents.population import COUNTER, Population
@@ -20,7 +20,7 @@ def expected_rows(config: WindowsConfig) -> int:
 def play_windows(population: Population, config: WindowsConfig, seed: int) -> pd.DataFrame:
     """Windows do not overlap, and a match lies in one split. A match's first window is short: a cold start.
 
-    `seat` is the observer's. `hands` are numbers of the game's endings, hidden cards and all, and are there
+    `seat` is the observer's. `hands` are numbers of the game's terminals, hidden cards and all, and are there
     for the data checks and the Bayes limit. `features` lists the opponent's visible moves.
     """
     blocks = [(length, seat) for length in config.lengths for seat in SEATS]
@@ -45,7 +45,7 @@ def _play_block(
         policy = population.policy(observer)
         for index, opponent in enumerate(population.opponents):
             matches = (observers == observer) & (opponents == index)
-            chances = ending_probabilities(game.form, policy, opponent.policy, seat)
+            chances = terminal_probabilities(game.form, policy, opponent.policy, seat)
             hands[matches] = rng.choice(chances.size, (matches.sum(), per_match, length), p=chances)
     sizes = np.full((config.matches, per_match), length)
     sizes[:, 0] = rng.integers(1, length + 1, config.matches)
@@ -61,6 +61,6 @@ def _play_block(
             "opponent": np.array([opponent.name for opponent in population.opponents])[opponents[match]],
             "style": np.array([opponent.style for opponent in population.opponents])[opponents[match]],
             "hands": windows,
-            "features": listed(count_matrix(windows, len(game.endings)) @ hand_features(game, seat)),
+            "features": listed(count_matrix(windows, len(game.terminals)) @ hand_features(game, seat)),
         }
     )

@@ -30,7 +30,7 @@ def check_windows(population: Population, frame: pd.DataFrame, config: WindowsCo
         share_deviations=frame["style"].map(_share_deviations(population, frame)),
         match_in_one_split=frame.groupby("match")["split"].transform("nunique") == 1,
         fits_window=frame["hands"].map(len).between(1, frame["length"]),
-        known_hands=[bool(np.all((hands >= 0) & (hands < len(game.endings)))) for hands in frame["hands"]],
+        known_hands=[bool(np.all((hands >= 0) & (hands < len(game.terminals)))) for hands in frame["hands"]],
     )
     checks: Checks = {
         "seat": gxe.ExpectColumnValuesToBeInSet(column="seat", value_set=list(SEATS)),
@@ -61,17 +61,17 @@ def _blind_to_hidden_cards(game: Game, frame: pd.DataFrame) -> pd.Series:
     for seat in SEATS:
         rows = frame[frame["seat"] == seat]
         swapped = hand_features(game, seat)[_with_another_hidden_card(game, seat)]
-        features = listed(count_matrix(list(rows["hands"]), len(game.endings)) @ swapped)
+        features = listed(count_matrix(list(rows["hands"]), len(game.terminals)) @ swapped)
         same[rows.index] = list(map(np.array_equal, features, rows["features"]))
     return same
 
 
 def _with_another_hidden_card(game: Game, seat: int) -> np.ndarray:
     groups: dict[object, list[int]] = {}
-    for index, ending in enumerate(game.endings):
+    for index, ending in enumerate(game.terminals):
         key = index if ending.is_showdown else (ending.cards[seat], ending.board, ending.rounds)
         groups.setdefault(key, []).append(index)
-    other = np.empty(len(game.endings), dtype=np.int64)
+    other = np.empty(len(game.terminals), dtype=np.int64)
     for group in groups.values():
         other[group] = np.roll(group, 1)
     return other
