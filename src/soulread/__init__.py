@@ -4,7 +4,7 @@ import importlib
 import os
 from typing import Any
 
-from soulread.compat.aliases import install_aliases
+from soulread.compat.aliases import OLD_PATHS, install_aliases
 
 # Set before any of these libraries is imported.
 os.environ.setdefault("DO_NOT_TRACK", "1")
@@ -50,6 +50,8 @@ __all__ = list(_EXPORTS)
 
 def __getattr__(name: str) -> Any:
     if name not in _EXPORTS:
+        if name in OLD_PATHS:
+            return importlib.import_module(f"soulread.{name}")
         raise AttributeError(f"module 'soulread' has no attribute {name!r}")
     module, attribute = _EXPORTS[name].split(":")
     return getattr(importlib.import_module(f"soulread.{module}"), attribute)

@@ -14,31 +14,51 @@ PREFIX = "soulread."
 # By the path in the release: where a whole module went, and where single names went, as `module:attr`.
 MODULES: dict[str, str] = {}
 NAMES: dict[str, dict[str, str]] = {}
+# Every path in those tables, and the packages above them.
+OLD_PATHS: set[str] = set()
 
 
 def install_aliases() -> None:
-    for path in sorted(Path(__file__).with_name("moves").glob("*.toml")):
+    # packages.toml is read first, so that another table can move a module again.
+    tables = Path(__file__).with_name("moves").glob("*.toml")
+    for path in sorted(tables, key=lambda path: (path.stem != "packages", path.stem)):
         table = tomllib.loads(path.read_text(encoding="utf-8"))
         MODULES.update(table.get("modules", {}))
         for module, names in table.get("names", {}).items():
             NAMES.setdefault(module, {}).update(names)
+    for parts in (path.split(".") for path in (*MODULES, *NAMES)):
+        OLD_PATHS.update(".".join(parts[:depth]) for depth in range(1, len(parts) + 1))
     sys.meta_path.insert(0, _Finder())
 
 
-def _forward_names(module: ModuleType, old_path: str) -> None:
-    """A name is imported only when it is asked for, so a module does not load what it no longer uses."""
-    if old_path not in NAMES:
-        return
-    moved = vars(module).setdefault("_moved_names", {})
-    moved.update(NAMES[old_path])
+def _children(old_path: str) -> set[str]:
+    return {name for above, _, name in (path.rpartition(".") for path in OLD_PATHS) if above == old_path}
+
+
+def _forward(module: ModuleType, old_path: str, rest: ModuleType | None = None) -> None:
+    """Give `module` the names and submodules that `old_path` had, then any other name of `rest`.
+
+    Each is imported only when it is asked for, so a module does not load what it no longer uses.
+    """
+    moved, children = NAMES.get(old_path, {}), _children(old_path)
+    earlier = vars(module).get("__getattr__")
 
     def find(name: str) -> Any:
-        if name not in moved:
-            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
-        path, attribute = moved[name].split(":")
-        return getattr(importlib.import_module(PREFIX + path), attribute)
+        if name in moved:
+            path, attribute = moved[name].split(":")
+            return getattr(importlib.import_module(PREFIX + path), attribute)
+        if name in children:
+            return importlib.import_module(f"{PREFIX}{old_path}.{name}")
+        if name == "__all__" and moved:  # For `from module import *`.
+            return [name for name in {*vars(rest or module), *moved} if not name.startswith("_")]
+        if rest and not name.startswith("__"):
+            return getattr(rest, name)
+        if earlier:
+            return earlier(name)
+        raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
-    vars(module)["__getattr__"] = find
+    if moved or children:
+        vars(module)["__getattr__"] = find
 
 
 class _ScoutPackage(ModuleType):
@@ -53,30 +73,31 @@ class _Alias(Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         old_path = module.__name__.removeprefix(PREFIX)
-        if old_path in MODULES:
-            sys.modules[module.__name__] = importlib.import_module(PREFIX + MODULES[old_path])
-            _forward_names(sys.modules[module.__name__], old_path)
-        elif old_path == "scout":
+        new = importlib.import_module(PREFIX + MODULES[old_path]) if old_path in MODULES else None
+        # Where the moved module has given an old name a new meaning, the two paths have to differ.
+        if new and not vars(new).keys() & NAMES.get(old_path, {}).keys():
+            sys.modules[module.__name__] = new
+            _forward(new, old_path)
+        else:
+            _forward(module, old_path, new)
+        if old_path == "scout":
             module.__class__ = _ScoutPackage
 
 
 class _WithMovedNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        _forward_names(module, module.__name__.removeprefix(PREFIX))
+        _forward(module, module.__name__.removeprefix(PREFIX))
 
 
 class _Finder(MetaPathFinder):
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        if not name.startswith(PREFIX):
+        old_path = name.removeprefix(PREFIX)
+        if not name.startswith(PREFIX) or old_path not in OLD_PATHS:
             return None
-        old_path, spec = name.removeprefix(PREFIX), PathFinder.find_spec(name, path)
+        spec = PathFinder.find_spec(name, path)
         # A folder that a move left behind, with only bytecode in it, has no origin.
         if spec and spec.origin:
-            if old_path in NAMES:
-                spec.loader = _WithMovedNames(name, spec.origin)
+            spec.loader = _WithMovedNames(name, spec.origin)
             return spec
-        is_package = any(module.startswith(f"{old_path}.") for module in MODULES)
-        return (
-            ModuleSpec(name, _Alias(), is_package=is_package) if is_package or old_path in MODULES else None
-        )
+        return ModuleSpec(name, _Alias(), is_package=bool(_children(old_path)))
