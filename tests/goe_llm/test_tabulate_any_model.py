@@ -1,4 +1,3 @@
-import json
 import math
 import os
 import socket
@@ -9,10 +8,15 @@ from pathlib import Path
 import pytest
 
 import soulread
+from soulread.agents.language_model import played_policy
 from soulread.commands.tabulate import bootstrap_ci95
 from soulread.core.errors import SoulreadError
+from soulread.core.params import param
+from soulread.games.exact import exploitability
 from soulread.llm.chat import Token
-from soulread.training.goe_llm.tables import probability_table
+from soulread.training.goe_llm.config import LanguageModelConfig
+from soulread.training.goe_llm.tables import briefings, probability_table
+from soulread.training.goe_llm.tabulate import tabulate_model
 from soulread.training.goe_llm.tabulate_chat import action_chances
 
 
@@ -60,14 +64,24 @@ def test_the_interval_narrows_with_the_root_of_the_samples(kuhn):
     assert few / many == pytest.approx(4, rel=0.25)
 
 
-def test_a_local_model_that_never_answers_is_as_exploitable_as_random_play(tiny_model, tmp_path):
-    result = soulread.tabulate("kuhn_poker", tiny_model(), tmp_path / "p.json", style="bluff")
-    assert result == {"exploitability": pytest.approx(11 / 24), "ci95": 0, "invalid_share": 1}
-    assert json.loads((tmp_path / "p.json").read_text())["policy"]["0"] == {"check": 0.5, "bet": 0.5}
+def test_a_local_model_that_never_answers_is_refused(tiny_model, tmp_path):
+    for allow in (False, True):
+        with pytest.raises(SoulreadError, match=r"cut off.*--max-reply-tokens from 3"):
+            options = {"style": "bluff", "max_reply_tokens": 3, "allow_unanswered": allow}
+            soulread.tabulate("kuhn_poker", tiny_model(), tmp_path / "p.json", **options)
+    assert not (tmp_path / "p.json").exists()
+
+
+def test_the_pipeline_records_such_a_model_as_invalid_and_as_exploitable_as_random_play(tiny_model, kuhn):
+    limits = param("llm", LanguageModelConfig).model_copy(update={"max_reply_tokens": 3})
+    table = tabulate_model(tiny_model(), kuhn.game, briefings({}, "none"), limits)
+    policy, invalid = played_policy(kuhn.game, table, "sampled")
+    assert (invalid == 1).all()
+    assert exploitability(kuhn.game.form, policy) == pytest.approx(11 / 24)
 
 
 @pytest.mark.slow
-def test_a_real_server_is_sampled_once_and_a_failure_writes_nothing(tmp_path, monkeypatch):
+def test_a_real_server_that_cuts_replies_off_is_not_scored(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1," + os.environ.get("no_proxy", ""))
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -87,10 +101,9 @@ def test_a_real_server_is_sampled_once_and_a_failure_writes_nothing(tmp_path, mo
     ) as server:
         try:
             with pytest.raises(SoulreadError, match="gives no log-probabilities"):
-                soulread.tabulate("kuhn_poker", model, out, **options)
-            assert not out.exists()
-            first = soulread.tabulate("kuhn_poker", model, out, samples=2, **options)
+                soulread.tabulate("kuhn_poker", model, out, allow_unanswered=True, **options)
+            with pytest.raises(SoulreadError, match="cut off"):  # Four tokens cannot hold an answer.
+                soulread.tabulate("kuhn_poker", model, out, samples=2, **options)
         finally:
             server.kill()
-    assert first["invalid_share"] == 1  # Four tokens cannot hold an answer.
-    assert soulread.tabulate("kuhn_poker", model, out, samples=2, **options) == first
+    assert not out.exists()

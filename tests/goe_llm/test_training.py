@@ -25,6 +25,7 @@ from soulread.training.goe_llm.tabulate_chat import tabulate_chat
 from soulread.training.goe_llm.trainers import grpo, supervised
 from soulread.training.goe_llm.trainers.examples import Example, read_examples
 from soulread.training.goe_llm.trainers.local import train
+from soulread.training.goe_llm.unanswered import Unanswered
 
 LIMITS = param("llm", LanguageModelConfig).model_copy(update={"max_reply_tokens": 24, "micro_batch": 5})
 GRPO = {"group": 16, "min_probability": 0.01, "updates_per_batch": 1, "clip": 0.2, "kl_coefficient": 0.05}
@@ -172,7 +173,8 @@ def test_a_wrong_guess_at_the_thought_changes_no_table(student, kuhn):
 @pytest.mark.parametrize(("samples", "tolerance"), [(0, 0.06), (200, 0.2)])
 def test_a_chat_back_end_gives_the_same_table(student, tiny_model, kuhn, tmp_path, samples, tolerance):
     save_tuned(tmp_path / "tuned", tiny_model(), student[0].trained_weights())
-    asked = tabulate_chat(LocalChat(str(tmp_path / "tuned")), kuhn.game, "", LIMITS, samples, concurrency=1)
+    strays = Unanswered("student", LIMITS.max_reply_tokens, allow=samples > 0)
+    asked = tabulate_chat(LocalChat(str(tmp_path / "tuned")), kuhn.game, "", LIMITS, samples, 1, strays)
     exact = tabulate(TreeModel(*load_model(str(tmp_path / "tuned")), 1), kuhn.game, "", LIMITS)
     asked, exact = (table.set_index("situation").sort_index()[list(ACTIONS)] for table in (asked, exact))
     # bfloat16 rounds the two paths differently.

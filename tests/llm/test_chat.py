@@ -96,7 +96,7 @@ def test_retries_and_waits_are_bounded(server):
         ((401, {}, f"bad key {KEY}"), "Check the key in TEST_KEY"),
         ((200, {}, "<html>"), "not answer with a chat completion"),
         ((200, {}, '{"choices": []}'), "not answer with a chat completion"),
-        (answer(None), "not answer with a chat completion"),
+        (answer(7), "not answer with a chat completion"),
     ],
 )
 def test_a_lasting_failure_raises_at_once_and_hides_the_key(server, response, message):

@@ -21,6 +21,9 @@ from soulread.cli.output import json_option, show
 @click.option("--max-reply-tokens", type=int, help="[default: llm.max_reply_tokens]")
 @click.option("--samples", default=0, help="Replies to each prompt, for a server with no log-probabilities.")
 @click.option("--concurrency", default=4, show_default=True, help="Requests in flight at once.")
+@click.option(
+    "--allow-unanswered", is_flag=True, help="Play empty or cut-off replies at random; do not stop."
+)
 @json_option
 def tabulate(as_json: bool, **options: Any) -> None:
     """Ask a language model once for each situation of GAME, and write what it plays."""

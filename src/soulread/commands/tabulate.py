@@ -1,12 +1,14 @@
 """`soulread tabulate`: any language model as a policy file, with no training."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 from platformdirs import user_cache_path
 
 from soulread.agents.language_model import Play, played_policy
 from soulread.core.errors import SoulreadError, unknown
-from soulread.core.files import StrPath
+from soulread.core.files import StrPath, check_writable
 from soulread.core.params import param, validate
 from soulread.core.seeds import generator
 from soulread.formats.policy_file import write_policy
@@ -15,13 +17,16 @@ from soulread.games.game import Game, load_game
 from soulread.games.specs import ACTIONS
 from soulread.llm.chat import ChatConfig
 from soulread.llm.chat_cache import CachedChat
+from soulread.llm.model_files import model_files
 from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig, TabulationConfig
 from soulread.training.goe_llm.prompts import describe
 from soulread.training.goe_llm.tables import Briefing
 from soulread.training.goe_llm.tabulate_chat import tabulate_chat
+from soulread.training.goe_llm.unanswered import Unanswered, is_worth_caching
 
 SERVER = {"key_variable": "SOULREAD_API_KEY", "attempts": 7, "timeout": 300}
 RESAMPLES = 400
+ALWAYS = 0.99  # A model that writes an illegal action still leaves the legal ones a trace of probability.
 
 
 def tabulate(
@@ -36,11 +41,18 @@ def tabulate(
     max_reply_tokens: int | None = None,
     samples: int = 0,
     concurrency: int = 4,
+    allow_unanswered: bool = False,
 ) -> dict[str, float]:
     """Write what `model` plays, when told `style` or nothing, and return its exploitability.
 
     `model` runs here, or behind the OpenAI-compatible `url`. `ci95` is 0 unless replies are sampled.
+    A reply that is empty or cut off before its answer raises SoulreadError; with `allow_unanswered` it
+    counts in `invalid_share` instead. A model that gives no valid answer at all is always refused.
+
+    Example:
+        soulread.tabulate("kuhn_poker", "models/kuhn_poker/agents/goe-llm/run-0", "told.json", style="bluff")
     """
+    check_writable(out, inputs=model_files(model))
     compiled = load_game(game)
     options = validate(TabulationConfig, {"play": play, "samples": samples, "concurrency": concurrency}, "")
     changes = {"prompt": prompt, "max_reply_tokens": max_reply_tokens}
@@ -48,25 +60,44 @@ def tabulate(
         k: v for k, v in changes.items() if v is not None
     }
     limits, description = validate(LanguageModelConfig, settings, ""), _description(compiled, style)
+    unanswered = Unanswered(model, limits.max_reply_tokens, allow_unanswered)
 
     if url is not None:
         server = validate(ChatConfig, {"model": model, "url": url} | SERVER, "")
-        chat = CachedChat(server, user_cache_path("soulread") / "replies")
-        table = tabulate_chat(chat, compiled, description, limits, samples, concurrency)
+        chat = CachedChat(server, user_cache_path("soulread") / "replies", keep=is_worth_caching)
+        table = tabulate_chat(chat, compiled, description, limits, samples, concurrency, unanswered)
     elif samples:
         raise SoulreadError("--samples needs --url: a model that runs here gives its exact probabilities.")
     else:
         from soulread.training.goe_llm.tabulate import tabulate_model
 
-        table = tabulate_model(model, compiled, [Briefing(0, style or "", "sure", description)], limits)
+        table = tabulate_model(
+            model, compiled, [Briefing(0, style or "", "sure", description)], limits, unanswered
+        )
 
     policy, invalid = played_policy(compiled, table, options.play)
+    _need_answers(model, invalid, unanswered)
     write_policy(out, compiled, policy)
     return {
         "exploitability": exploitability(compiled.form, policy),
         "ci95": bootstrap_ci95(compiled.suitless, table, options.play, samples) if samples else 0.0,
         "invalid_share": float(invalid.mean()),
     }
+
+
+def _need_answers(model: str, invalid: np.ndarray, unanswered: Unanswered) -> None:
+    """Invalid replies play at random, so with nothing else the policy would not be the model's."""
+    cause = unanswered.cause(unanswered.replies[0]) if unanswered.replies else None
+    if invalid.min() > ALWAYS:
+        advice = cause or "Try --prompt full, which explains the form, or a larger model."
+        raise SoulreadError(
+            f"{model} never answered with a legal action as <answer>[action]</answer>. {advice}"
+        )
+    if cause:
+        print(
+            f"Warning: {len(unanswered.replies):,} unanswered replies play at random. {cause}",
+            file=sys.stderr,
+        )
 
 
 def _description(game: Game, style: str | None) -> str:

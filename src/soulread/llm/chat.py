@@ -35,6 +35,16 @@ class Token:
 class Reply:
     text: str
     tokens: list[Token] | None = None  # None unless asked for, and where a server does not give them.
+    finish_reason: str | None = None  # "stop" if the model ended it, "length" if cut off, None if unknown.
+    has_reasoning: bool = False  # The server sent the model's thoughts apart from `text`.
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.text.strip()
+
+    @property
+    def is_only_reasoning(self) -> bool:
+        return self.is_empty and self.has_reasoning
 
 
 class Chat(Protocol):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -22,10 +23,15 @@ def open_chat(config: ChatConfig) -> Chat:
 
 
 class CachedChat:
-    """Asks the model only what it has not answered before. `calls` counts those requests."""
+    """Asks the model only what it has not answered before. `calls` counts those requests.
 
-    def __init__(self, config: ChatConfig, folder: Path) -> None:
-        self.config, self.folder = config, folder
+    Replies are stored, and believed when found, only if `keep` accepts all that one request gave.
+    """
+
+    def __init__(
+        self, config: ChatConfig, folder: Path, keep: Callable[[Reply], bool] = lambda _: True
+    ) -> None:
+        self.config, self.folder, self._keep = config, folder, keep
         self.name = config.model
         self.calls = 0
 
@@ -46,7 +52,7 @@ class CachedChat:
     def recall(self, key: str) -> list[Reply] | None:
         try:
             return [
-                Reply(reply["text"], reply["tokens"] and [Token(**token) for token in reply["tokens"]])
+                Reply(**reply | {"tokens": reply["tokens"] and [Token(**token) for token in reply["tokens"]]})
                 for reply in read_json(self.folder / f"{key}.json")
             ]
         except (SoulreadError, LookupError, TypeError):  # Absent or damaged.
@@ -54,8 +60,10 @@ class CachedChat:
 
     def complete(self, request: Request) -> list[Reply]:
         key = self.key(request)
-        if not (replies := self.recall(key)):
-            self.calls += 1
-            replies = self._chat.complete(request)
+        if (replies := self.recall(key)) and all(map(self._keep, replies)):
+            return replies
+        self.calls += 1
+        replies = self._chat.complete(request)
+        if all(map(self._keep, replies)):
             self.remember(key, replies)
         return replies

@@ -42,12 +42,13 @@ class LocalChat:
         ends = torch.tensor(model.generation_config.eos_token_id or []).flatten().tolist()
         replies = []
         for row, ids in enumerate(output.sequences[:, prompt["input_ids"].shape[1] :].tolist()):
+            finish_reason = "stop" if set(ids) & set(ends) else "length"
             ids = ids[: next((place for place, token in enumerate(ids) if token in ends), len(ids))]
             tokens = None
             if request.top_logprobs is not None:
                 steps = zip(ids, output.logits, strict=False)
                 tokens = [self._token(token, logits[row], request.top_logprobs) for token, logits in steps]
-            replies.append(Reply(tokenizer.decode(ids, skip_special_tokens=True), tokens))
+            replies.append(Reply(tokenizer.decode(ids, skip_special_tokens=True), tokens, finish_reason))
         return replies
 
     def _token(self, token: int, logits: torch.Tensor, alternatives: int) -> Token:

@@ -9,11 +9,14 @@ from typing import Any
 import httpx
 import tenacity
 
-from soulread.llm.chat import ChatConfig, ChatError, Reply, Request, Token
+from soulread.llm.chat import ChatConfig, ChatError, Reply, Request
+from soulread.llm.chat_completion import ImpossibleLogprob, read_completion
 
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 LONGEST_WAIT = 120.0
 EXCERPT = 200
+# A response may hold this much, and so much more for each token and alternative that was asked for.
+BASE_BYTES, BYTES_PER_TOKEN = 8 * 2**20, 256
 
 
 class _PassingFailure(Exception):
@@ -38,21 +41,6 @@ def _wait(state: Any) -> float:
     return min(2.0 ** (state.attempt_number - 1) if asked is None else asked, LONGEST_WAIT)
 
 
-def _reply(choice: dict[str, Any]) -> Reply:
-    text, logprobs = choice["message"]["content"], (choice.get("logprobs") or {}).get("content")
-    if not isinstance(text, str):
-        raise TypeError
-    tokens = [
-        Token(
-            entry["token"],
-            float(entry["logprob"]),
-            {other["token"]: float(other["logprob"]) for other in entry.get("top_logprobs") or []},
-        )
-        for entry in logprobs or []
-    ]
-    return Reply(text, tokens or None)
-
-
 class OpenAIChat:
     """Sends only the fields that a request needs: Mistral, for one, refuses those that it does not know."""
 
@@ -65,6 +53,7 @@ class OpenAIChat:
         self._key = os.environ.get(config.key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ChatError(f"{config.key_variable} holds characters that cannot be part of a key.")
+        self._certificates = httpx.create_ssl_context()  # Slow to load, so not for each request.
         self._retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingFailure),
             stop=tenacity.stop_after_attempt(config.attempts),
@@ -75,6 +64,9 @@ class OpenAIChat:
 
     def complete(self, request: Request) -> list[Reply]:
         replies: list[Reply] = []
+        limit = BASE_BYTES + BYTES_PER_TOKEN * request.n * request.max_tokens * (
+            1 + (request.top_logprobs or 0)
+        )
         while len(replies) < request.n:  # Some servers ignore `n`.
             body: dict[str, Any] = {
                 "model": self.config.model,
@@ -87,18 +79,26 @@ class OpenAIChat:
             if request.top_logprobs is not None:
                 body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
             try:
-                replies += self._retrying(self._post, body)
+                replies += self._retrying(self._post, body, limit)
             except _PassingFailure as failure:
                 raise ChatError(f"{self.name} failed {self.config.attempts} times: {failure}.") from None
         return replies[: request.n]
 
-    def _post(self, body: dict[str, Any]) -> list[Reply]:
+    def _post(self, body: dict[str, Any], limit: int) -> list[Reply]:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         try:
-            response = httpx.post(self._url, json=body, headers=headers, timeout=self.config.timeout)
+            with httpx.stream(
+                "POST",
+                self._url,
+                json=body,
+                headers=headers,
+                timeout=self.config.timeout,
+                verify=self._certificates,
+            ) as response:
+                content = self._read(response, limit)
         except httpx.RequestError as error:
             raise _PassingFailure(f"{type(error).__name__} {self._excerpt(str(error))}") from None
-        cause = f"HTTP {response.status_code} {self._excerpt(response.text)}".strip()
+        cause = f"HTTP {response.status_code} {self._excerpt(content.decode(errors='replace'))}".strip()
         if response.status_code in PASSING_STATUSES:
             raise _PassingFailure(cause, _retry_after(response.headers.get("Retry-After", "")))
         if not response.is_success:
@@ -107,14 +107,28 @@ class OpenAIChat:
             )
             raise ChatError(f"{self.name} refused the request: {cause}.{hint}")
         try:
-            replies = [_reply(choice) for choice in response.json()["choices"]]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            replies = []
+            replies = read_completion(content)
+        except ImpossibleLogprob as error:
+            raise ChatError(
+                f"{self.name} gave an impossible log-probability: {error}. "
+                "Sample instead, as with --samples 50."
+            ) from None
         if not replies:
             raise ChatError(f"{self.name} did not answer with a chat completion: {cause}.")
         return replies
 
+    def _read(self, response: httpx.Response, limit: int) -> bytes:
+        """httpx's own timeout starts again with every byte, so a trickle would never end."""
+        content, deadline = bytearray(), time.monotonic() + self.config.timeout
+        for chunk in response.iter_bytes():
+            content += chunk
+            if len(content) > limit:
+                raise ChatError(f"{self.name} sent a response over the limit of {limit // 2**20} MiB.")
+            if time.monotonic() > deadline:
+                raise _PassingFailure(f"the response took over {self.config.timeout:g} seconds")
+        return bytes(content)
+
     def _excerpt(self, text: str) -> str:
         """Servers sometimes echo the key in an error."""
         text = text.replace(self._key, "[key]") if self._key else text
-        return "".join(filter(str.isprintable, " ".join(text.split())))[:EXCERPT]
+        return "".join(filter(str.isprintable, " ".join(text[: 10 * EXCERPT].split())))[:EXCERPT]

@@ -1,5 +1,6 @@
 """The coach (section 3.6) and the adherence score (section 3.7), with a transcript of all that was said."""
 
+import re
 from functools import cache, lru_cache
 from math import isnan
 from typing import Any, NamedTuple
@@ -27,6 +28,12 @@ The student now: {after}
 Judge the direction and size of the changes. How well was the advice followed, from {low:g} (not at all) \
 to {high:g} (fully)? Reply with one number and nothing else."""
 ADVICE_TEMPERATURE, SCORE_TEMPERATURE, SCORE_TOKENS = 0.7, 0.2, 10  # The paper's.
+THOUGHT = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+NOTHING_SAID = {
+    "advice": "empty advice. Raise coach.max_tokens, or choose a model that does not think first.",
+    "score": f"an empty score in its {SCORE_TOKENS} tokens. Set adherence.scorer to computed, or choose a "
+    "model that does not think first.",
+}
 
 
 class Entry(NamedTuple):
@@ -102,11 +109,8 @@ class Coach:
         else:
             source, (key, reply) = (
                 "model",
-                self._ask(prompt, self.config.coach.max_tokens, ADVICE_TEMPERATURE, hand),
+                self._ask(prompt, self.config.coach.max_tokens, ADVICE_TEMPERATURE, hand, "advice"),
             )
-            if not reply.strip():
-                self.chat.forget(key)
-                raise ChatError(f"{self.chat.name} gave empty advice. Is coach.max_tokens too low for it?")
         self.transcript.append(Entry(hand, "advice", source, key, prompt, reply))
         self.advice, self._when_advised = " ".join(reply.split()), own
         return embed(self.config.coach.embedder, self.advice)
@@ -119,7 +123,7 @@ class Coach:
             advice=self.advice, before=before, after=after, low=scale[0], high=scale[1]
         )
         if scorer == "model":
-            key, reply = self._ask(prompt, SCORE_TOKENS, SCORE_TEMPERATURE, hand)
+            key, reply = self._ask(prompt, SCORE_TOKENS, SCORE_TEMPERATURE, hand, "score")
             self.score = parse_score(reply, scale)
         else:
             key = reply = ""
@@ -132,7 +136,15 @@ class Coach:
         adherence = self.config.adherence
         return adherence.weight * (self.score or 0.0) * ((chips < 0) | (adherence.when == "always"))
 
-    def _ask(self, prompt: str, max_tokens: int, temperature: float, hand: int) -> tuple[str, str]:
+    def _ask(self, prompt: str, max_tokens: int, temperature: float, hand: int, kind: str) -> tuple[str, str]:
+        """A reply is short by design, so it may be cut off, but only after it has said something."""
         messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": prompt}]
         request = Request(messages, max_tokens, temperature, derive_seed(self.seed, "coach", hand))
-        return self.chat.key(request), self.chat.complete(request)[0].text
+        key, (reply,) = self.chat.key(request), self.chat.complete(request)
+        # A small model that runs here may just decline to score, which is recorded like any unparsed score.
+        declined = kind == "score" and self.chat.config.url is None and reply.is_empty
+        if not (declined or THOUGHT.sub("", reply.text).strip()):
+            self.chat.forget(key)
+            cause = "only reasoning and " if reply.has_reasoning or not reply.is_empty else ""
+            raise ChatError(f"{self.chat.name} gave {cause}{NOTHING_SAID[kind]}")
+        return key, reply.text

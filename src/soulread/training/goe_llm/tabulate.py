@@ -13,6 +13,7 @@ import torch
 from soulread.core.progress import progress
 from soulread.games.game import Game
 from soulread.games.specs import Situation
+from soulread.llm.chat import Reply
 from soulread.llm.decoding import greedy
 from soulread.llm.loading import apply_tuned, load_model, tuned_blocks
 from soulread.llm.tree_model import Batch, TreeModel
@@ -21,12 +22,18 @@ from soulread.training.goe_llm.prompts import BEFORE_STYLE, messages, reply_open
 from soulread.training.goe_llm.rewards import action_offset
 from soulread.training.goe_llm.tables import Briefing, probability_table
 from soulread.training.goe_llm.trainers.examples import chunks
+from soulread.training.goe_llm.unanswered import Unanswered
 
 
 def tabulate_model(
-    model: str, game: Game, briefings: Sequence[Briefing], limits: LanguageModelConfig
+    model: str,
+    game: Game,
+    briefings: Sequence[Briefing],
+    limits: LanguageModelConfig,
+    unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
-    return _tabulate_all(TreeModel(*load_model(model, limits.dtype), 1), game, briefings, limits)
+    """Without `unanswered` to check it, a reply that opens no answer is recorded as invalid."""
+    return _tabulate_all(TreeModel(*load_model(model, limits.dtype), 1), game, briefings, limits, unanswered)
 
 
 def tabulate_runs(
@@ -43,11 +50,17 @@ def tabulate_runs(
 
 
 def _tabulate_all(
-    lm: TreeModel, game: Game, briefings: Sequence[Briefing], limits: LanguageModelConfig
+    lm: TreeModel,
+    game: Game,
+    briefings: Sequence[Briefing],
+    limits: LanguageModelConfig,
+    unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
     tables, names_style = [], False
     for briefing in progress(briefings, "Tabulating"):
-        table = tabulate(lm, game, briefing.description, limits, briefing.style if names_style else "")
+        table = tabulate(
+            lm, game, briefing.description, limits, briefing.style if names_style else "", unanswered
+        )
         names_style = table["reply"].str.startswith(BEFORE_STYLE).any()
         tables.append(table.assign(**briefing._asdict()))
     return pd.concat(tables, ignore_index=True)
@@ -55,7 +68,12 @@ def _tabulate_all(
 
 @torch.no_grad()
 def tabulate(
-    lm: TreeModel, game: Game, description: str, limits: LanguageModelConfig, expected_style: str = ""
+    lm: TreeModel,
+    game: Game,
+    description: str,
+    limits: LanguageModelConfig,
+    expected_style: str = "",
+    unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
     """`expected_style` is what the thought will probably name. It saves passes and changes no reply."""
     # Sorted so that situations with the same betting share a batch, and with it their prefix.
@@ -63,7 +81,7 @@ def tabulate(
     rows = [
         row
         for part in chunks(situations, limits.micro_batch)
-        for row in _ask(lm, game, part, description, limits, expected_style)
+        for row in _ask(lm, game, part, description, limits, expected_style, unanswered)
     ]
     return probability_table(rows)
 
@@ -75,6 +93,7 @@ def _ask(
     description: str,
     limits: LanguageModelConfig,
     expected_style: str,
+    unanswered: Unanswered | None,
 ) -> list[dict[str, object]]:
     prompts = [lm.prompt(messages(game.spec, s, description, limits.prompt)) for s in situations]
     batch = Batch(lm)
@@ -93,6 +112,10 @@ def _ask(
 
     rows = []
     for situation, prompt, end, paths in zip(situations, prompts, ends, words, strict=True):
+        if unanswered and not paths:
+            unanswered.check(
+                Reply(lm.text(prompt, end), finish_reason="stop" if lm.is_end(end) else "length")
+            )
         chances = dict.fromkeys(situation.legal, 0.0)
         for action, path in paths:
             chances[action] += float(torch.stack([log_prob[node] for node in path]).sum().exp())

@@ -2,46 +2,67 @@
 
 import math
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 
 import pandas as pd
 
 from soulread.core.progress import progress
 from soulread.games.game import Game
 from soulread.games.specs import Situation
-from soulread.llm.chat import Chat, ChatError, Request, Token
+from soulread.llm.chat import Chat, ChatError, Reply, Request, Token
 from soulread.training.goe_llm.config import LanguageModelConfig
 from soulread.training.goe_llm.prompts import messages
 from soulread.training.goe_llm.rewards import action_offset, parse_action
 from soulread.training.goe_llm.tables import probability_table
+from soulread.training.goe_llm.unanswered import Unanswered
 
 # The most that OpenAI and vLLM give by default.
 ALTERNATIVES = 20
 
 
 def tabulate_chat(
-    chat: Chat, game: Game, description: str, limits: LanguageModelConfig, samples: int, concurrency: int
+    chat: Chat,
+    game: Game,
+    description: str,
+    limits: LanguageModelConfig,
+    samples: int,
+    concurrency: int,
+    unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
-    """With `samples` 0, log-probabilities. Any failed call raises: none is turned into an action."""
+    """With `samples` 0, log-probabilities. A failed call raises, and by default so does an unanswered one."""
+    check = (unanswered or Unanswered(chat.name, limits.max_reply_tokens)).check
 
-    def ask(situation: Situation) -> dict[str, object]:
+    def ask(situation: Situation) -> tuple[Situation, dict[str, object]]:
         prompt = messages(game.spec, situation, description, limits.prompt)
         if samples:
             replies = chat.complete(Request(prompt, limits.max_reply_tokens, temperature=1.0, n=samples))
             counts = Counter(parse_action(reply.text) for reply in replies)
             chances = {action: counts[action] / samples for action in situation.legal}
+            without_answer = [reply for reply in replies if parse_action(reply.text) is None]
         else:
             replies = chat.complete(Request(prompt, limits.max_reply_tokens, top_logprobs=ALTERNATIVES))
-            if replies[0].text and not (replies[0].tokens and replies[0].tokens[0].alternatives):
-                raise ChatError(
-                    f"{chat.name} gives no log-probabilities. Sample instead, as with --samples 50."
-                )
             chances = action_chances(replies[0].tokens or [], situation.legal)
-        return {"situation": situation.key, "reply": replies[0].text, **chances}
+            without_answer = [] if any(chances.values()) or parse_action(replies[0].text) else replies
+        for reply in without_answer:
+            check(reply)
+        if not samples:
+            _need_logprobs(chat, replies[0], chances)
+        return situation, {"situation": situation.key, "reply": replies[0].text, **chances}
 
     situations = game.suitless.situations
-    with ThreadPoolExecutor(concurrency) as pool:
-        return probability_table(list(progress(pool.map(ask, situations), "Tabulating", len(situations))))
+    # Unlike an executor, this pool never waits for a request that hangs, at Ctrl-C or after an error.
+    with ThreadPool(concurrency) as pool:
+        rows = dict(iter(progress(pool.imap_unordered(ask, situations), "Tabulating", len(situations))))
+    return probability_table([rows[situation] for situation in situations])
+
+
+def _need_logprobs(chat: Chat, reply: Reply, chances: dict[str, float]) -> None:
+    """The action that the model wrote must have a chance, or the tokens are not those of its answer."""
+    has_alternatives = reply.tokens and reply.tokens[0].alternatives
+    if not reply.is_empty and (not has_alternatives or chances.get(parse_action(reply.text) or "") == 0):
+        raise ChatError(
+            f"{chat.name} gives no log-probabilities for its answer. Sample instead, as with --samples 50."
+        )
 
 
 def action_chances(tokens: list[Token], legal: tuple[str, ...]) -> dict[str, float]:
