@@ -78,7 +78,7 @@ def _scout_holdem(
     summary = dossier.summary()
     _write_table(csv, dossier.player, summary["statistics"])
     if page is not None:
-        from soulread.reporting.report.scout_page import write_holdem_page
+        from soulread.reporting.report.holdem_scout_page import write_holdem_page
 
         write_holdem_page(page, summary, dossier.counts["big_blinds"])
     return summary

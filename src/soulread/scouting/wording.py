@@ -30,7 +30,7 @@ def headline(summary: dict[str, Any]) -> str:
     return f"{text} Intervals are 95%."
 
 
-def _about(value: float | None, ci95: float | None, digits: int = 3) -> str:
+def about(value: float | None, ci95: float | None, digits: int = 3) -> str:
     if value is None:
         return "unknown"
     return f"{value:+,.{digits}f}" + ("" if ci95 is None else f" ± {ci95:,.{digits}f}")
@@ -44,15 +44,17 @@ def between(value: float | None, low: float | None, high: float | None, form: st
 
 
 def sections(summary: dict[str, Any]) -> Iterator[Section]:
-    if summary["game"] not in SPECS:
-        yield from _holdem(summary)
+    if summary["game"] == "holdem":
+        from soulread.scouting.holdem import wording
+
+        yield from wording.sections(summary)
         return
     results = [
         {
             "seat": row["seat"],
             "hands": f"{row['hands']:,}",
             "net chips": f"{row['net_chips']:+,}",
-            "chips a hand": _about(row["chips_per_hand"], row["ci95"]),
+            "chips a hand": about(row["chips_per_hand"], row["ci95"]),
             "hands won": between(row["win_rate"], row["win_rate_low"], row["win_rate_high"], ".1%"),
         }
         for row in summary["results"]
@@ -102,36 +104,9 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
 def _luck(aivat: dict[str, Any]) -> str:
     text = (
         f"With {aivat['known']}'s strategy known ({aivat['method']}, {aivat['hands']:,} hands): "
-        f"{_about(aivat['chips_per_hand'], aivat['ci95'])} chips a hand."
+        f"{about(aivat['chips_per_hand'], aivat['ci95'])} chips a hand."
     )
     if aivat["deviation_cut"] is not None:
         text += f" That cuts the standard deviation by {aivat['deviation_cut']:.0%}."
     warning = " Do not trust it: the log does not look like that strategy's play."
     return text if aivat["strategy_fits"] else text + warning
-
-
-def _holdem(summary: dict[str, Any]) -> Iterator[Section]:
-    (result,) = summary["results"]
-    unsettled = summary["hands"] - result["hands"]
-    row = {
-        "hands": f"{result['hands']:,}",
-        "net chips": f"{result['net_chips']:+,.10g}",
-        "thousandths of a big blind a hand": _about(result["mbb_per_hand"], result["ci95"], digits=0),
-    }
-    yield Section(
-        "Results", f"The log gives no winner for {unsettled:,} showdowns." if unsettled else "", [row]
-    )
-    rows = [
-        {
-            "table size": row["table_size"],
-            "statistic": row["statistic"],
-            "share": between(row["share"], row["low"], row["high"], ".1%"),
-            "counted": f"{row['count']:,} of {row['of']:,}"
-            + (f", {row['unseen']:,} unseen" if row["unseen"] else ""),
-        }
-        for row in summary["statistics"]
-    ]
-    text = "A bluff is a bet or raise after the flop with no better kind of hand than the board's own."
-    if any(row["unseen"] for row in summary["statistics"]):
-        text += " Unseen cards could go either way, so a share that has any is given only as bounds."
-    yield Section("Statistics", text, rows)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from soulread.agents.lineup import Lineup
@@ -26,12 +25,6 @@ def write_scout_page(path: StrPath, summary: dict[str, Any], dossier: Dossier) -
             "Counter-strategy": _gain_and_risk(folder, dossier),
         }
         _write(path, summary, [*_sections(summary, pictures), *_strategy(folder, summary, dossier)])
-
-
-def write_holdem_page(path: StrPath, summary: dict[str, Any], big_blinds: Floats) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        picture = _winnings(Path(name), np.nan_to_num(big_blinds), "Big blinds")
-        _write(path, summary, list(_sections(summary, {"Results": picture})))
 
 
 def _write(path: StrPath, summary: dict[str, Any], blocks: list[Block]) -> None:

@@ -1,0 +1,1 @@
+"""Scouting a player in hold'em hand histories."""
