@@ -471,7 +471,7 @@ stages:
       - src/soulread/games
       - src/soulread/llm
       - src/soulread/opponents
-      - src/soulread/reporting/report
+      - src/soulread/reporting
       - src/soulread/scouting
       - src/soulread/settings
       - src/soulread/training/goe_llm

@@ -20,6 +20,10 @@ def edit_params(**changes):
     Path("params.yaml").write_text(json.dumps(params | changes))
 
 
+def chips_by_opponent(text):
+    return text.split("each opponent, chips a hand")[1].split("\n\n")[0]
+
+
 def test_a_diff_holds_params_datasets_results_and_their_causes(diff):
     found = json.loads(diff("v1", "v2", "--json").out)
     assert found == soulread.diff("v1", "v2")
@@ -31,7 +35,7 @@ def test_a_diff_holds_params_datasets_results_and_their_causes(diff):
     headline = found["results"][0]
     assert (headline["name"], headline["verdict"], headline["regression"]) == ("reader", "exact", True)
     assert headline["change"] == pytest.approx(KING + QUEEN, abs=1e-6)
-    sizes = [abs(r["change"]) for r in found["results"] if "each opponent" in r["table"]]
+    sizes = [abs(r["change"]) for r in found["results"] if r["table"].endswith("each opponent")]
     assert len(sizes) == 8 and sizes == sorted(sizes, reverse=True)
 
     assert [(s["situation"], s["told"], s["before"], s["after"]) for s in found["situations"]] == [
@@ -85,7 +89,7 @@ def test_the_format_follows_the_extension_and_top_limits_rows(diff):
     for name, start in {"d.MD": "## v1", "d.html": "<!doctype", "d.json": "{", "d": "v1 ("}.items():
         assert diff("v1", "--out", f"new/{name}").out == ""
         assert Path("new", name).read_text().startswith(start)
-    assert [diff("v1", "--top", top).out.count("reader vs") for top in "20"] == [2, 8]
+    assert [chips_by_opponent(diff("v1", "--top", top).out).count("reader vs") for top in "20"] == [2, 8]
     page = Path("new/d.html").read_text()
     assert 'src="data:image/png' in page and not re.search(r'(src|href)="(?!data:|#)', page)
 

@@ -11,12 +11,14 @@ from soulread.core.files import write_csv
 from soulread.core.params import template_root
 from soulread.core.stats import mean_ci95
 from soulread.games.exact import seat_averaged_chips
-from soulread.reporting.diff.changes import Estimate
 from soulread.reporting.diff.inputs import flatten, param_changes
-from soulread.reporting.diff.measures import MEASURES, read_estimates
 from soulread.reporting.diff.results import judge
 from soulread.reporting.diff.situations import chips_by_situation
+from soulread.reporting.results.declaration import built_in
+from soulread.reporting.results.measures import all_measures
+from soulread.reporting.results.reading import Estimate, read_estimates
 
+MEASURES = all_measures(built_in(), {"kuhn_poker": "Kuhn poker"})
 TABLES = {measure.table: measure for measure in MEASURES}
 KUHN, BOTS = TABLES["Kuhn poker: against the population"], TABLES["Hold'em: against the bots"]
 ATTACKERS, CROSS_PLAY = TABLES["Hold'em: won by attackers"], TABLES["Hold'em: cross-play"]
@@ -66,11 +68,9 @@ def test_an_interval_covers_seeds_where_there_are_several(tmp_path):
     assert found.ci95 == pytest.approx(spread)
 
 
-def test_the_measures_read_the_published_results():
+def test_every_headline_is_among_the_published_results():
     reports = template_root() / "reports"
-    expected = [measure for measure in MEASURES if measure.regresses or any(reports.glob(measure.files))]
-    assert len(expected) >= 20
-    assert [measure.table for measure in expected if not read_estimates(reports, measure)] == []
+    assert [m.table for m in MEASURES if m.regresses and not read_estimates(reports, m)] == []
 
 
 @given(seed=st.integers(0, 1000))

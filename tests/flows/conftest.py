@@ -13,7 +13,7 @@ import httpx
 import psutil
 import pytest
 
-from soulread.workflow.running.git import git
+from soulread.core.git import git
 from soulread.workflow.workspace import DOTFILES
 
 PATIENCE = 100

@@ -9,7 +9,7 @@ import pytest
 from soulread.commands import holdem as api
 from soulread.core import params
 from soulread.core.seeds import derive_seed
-from soulread.reporting.report.blocks import Picture, Table
+from soulread.reporting.pages.blocks import Picture, Table
 from soulread.reporting.report.holdem import blocks
 from soulread.reporting.study.holdem import markdown
 from soulread.reporting.study.holdem_claims import claims_table

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import soulread
+from soulread.reporting.results.declaration import built_in, files_in
+from soulread.reporting.results.reading import undeclared
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +70,11 @@ def test_the_report_is_self_contained_and_models_text_stays_text(workspace):
     assert page.count('src="data:image/png') >= 12
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert "&lt;think&gt;" in page and "<think>" not in page
+
+
+def test_every_file_and_column_of_numbers_is_declared(workspace):
+    reports = workspace / "reports"
+    assert list(undeclared(reports, built_in(), files_in(reports))) == []
 
 
 def test_metrics_show_gives_the_headlines(shell, workspace):

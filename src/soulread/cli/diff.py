@@ -8,7 +8,7 @@ import click
 
 from soulread.cli.output import json_option
 from soulread.core.errors import SoulreadError
-from soulread.core.files import write_text
+from soulread.core.files import check_writable, write_text
 
 FORMATS = {".txt": "terminal", ".md": "markdown", ".html": "html", ".json": "json"}
 
@@ -49,8 +49,10 @@ def diff(
     if as_json and kind not in (None, "json"):
         raise SoulreadError(f"--json and --format {kind} ask for different things. Give one.")
     kind = "json" if as_json else kind or FORMATS.get(Path(out or "").suffix.lower(), "terminal")
-    from soulread.reporting.diff.api import compare
+    from soulread.reporting.diff.api import compare, input_paths
 
+    if out is not None:
+        check_writable(out, inputs=input_paths())
     found = compare(before, after)
     if kind == "json":
         text = json.dumps(found.as_json(), allow_nan=False) + "\n"

@@ -94,6 +94,7 @@ def _seeds(texts: tuple[str, ...]) -> list[int]:
 @targets_argument
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="A param, and the values to try.")
 @click.option("--seeds", multiple=True, metavar="A,B", help="Two or more give each mean an interval.")
+@click.option("--all-figures", is_flag=True, help="Summarise every result, not only each stage's main ones.")
 @preset_option
 @set_option
 @budget_options

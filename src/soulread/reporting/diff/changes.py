@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from soulread.reporting.results.reading import Estimate
+
 Verdict = Literal["exact", "beyond interval", "within noise", "no interval", "added", "removed"]
 Coverage = Literal["deals", "seeds and deals", "one side's seeds and deals"]
 Status = Literal["changed", "added", "removed"]
@@ -37,13 +39,6 @@ class DatasetChange:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    value: float
-    ci95: float | None  # 0 when exact, and None when there were too few samples for an interval.
-    runs: int
-
-
-@dataclass(frozen=True)
 class ResultChange:
     table: str
     name: str
@@ -55,6 +50,8 @@ class ResultChange:
     verdict: Verdict
     covers: Coverage | None
     regression: bool
+    direction: Literal["better", "worse"] | None = None  # None also where neither way is better.
+    rank: Literal["headline", "main", "lesser"] = "main"  # Lesser: a table's further columns.
 
 
 @dataclass(frozen=True)

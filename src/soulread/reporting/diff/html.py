@@ -1,14 +1,14 @@
 """A diff as one page that loads nothing from outside, with a picture of the headline results."""
 
 import tempfile
+from itertools import groupby
 from pathlib import Path
 
 from soulread.core.plots import figure
 from soulread.reporting.diff.changes import Diff, ResultChange
 from soulread.reporting.diff.layout import TOP, parts, title
-from soulread.reporting.diff.measures import MEASURES
-from soulread.reporting.report.blocks import Block, Picture
-from soulread.reporting.report.page import render_page
+from soulread.reporting.pages.blocks import Block, Picture
+from soulread.reporting.pages.html import render_page
 
 DRAWN_ROWS = 12
 CAPTION = (
@@ -33,14 +33,11 @@ def _draw(path: Path, tables: list[list[ResultChange]]) -> None:
 
 def render(diff: Diff, top: int | None = TOP) -> str:
     blocks: list[Block] = [*parts(diff, top)]
-    moved = [
-        [result for result in diff.results if result.table == measure.table and result.change][:DRAWN_ROWS]
-        for measure in MEASURES
-        if measure.regresses
-    ]
+    headlines = (result for result in diff.results if result.rank == "headline" and result.change)
+    moved = [list(results)[:DRAWN_ROWS] for _, results in groupby(headlines, lambda result: result.table)]
     with tempfile.TemporaryDirectory() as scratch:
-        if any(moved):
+        if moved:
             picture = Picture(Path(scratch, "changes.png"), CAPTION)
-            _draw(picture.path, [results for results in moved if results])
+            _draw(picture.path, moved)
             blocks.insert(1 + len(diff.warnings), picture)
         return render_page("soulread diff", title(diff), blocks)

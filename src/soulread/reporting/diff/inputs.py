@@ -17,8 +17,11 @@ MAX_PARAMS = 100_000
 MAX_DEPTH = 50
 
 
-def flatten(params: dict[str, Any]) -> dict[str, Any]:
-    """Values that JSON can hold, by dotted key. A list is one value unless it holds mappings."""
+def flatten(params: dict[str, Any], beside: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Values that JSON can hold, by dotted key.
+
+    A list is one value, unless it holds mappings and the params `beside` have no longer or shorter one there.
+    """
     visited = 0
 
     def plain(value: Any, depth: int) -> Any:
@@ -33,17 +36,19 @@ def flatten(params: dict[str, Any]) -> dict[str, Any]:
         is_finite = isinstance(value, float) and math.isfinite(value)
         return value if is_finite or isinstance(value, int | None) else str(value)
 
-    def leaves(key: str, value: Any) -> Iterator[tuple[str, Any]]:
+    def leaves(key: str, value: Any, other: Any) -> Iterator[tuple[str, Any]]:
+        others = other if isinstance(other, list) else value
         if isinstance(value, dict) and value:
+            others = {str(name): inner for name, inner in other.items()} if isinstance(other, dict) else {}
             for name, inner in value.items():
-                yield from leaves(f"{key}.{name}" if key else name, inner)
-        elif isinstance(value, list) and any(isinstance(inner, dict) for inner in value):
+                yield from leaves(f"{key}.{name}" if key else name, inner, others.get(name))
+        elif isinstance(value, list) and len(others) == len(value) and dict in map(type, value + others):
             for index, inner in enumerate(value):
-                yield from leaves(f"{key}[{index}]", inner)
+                yield from leaves(f"{key}[{index}]", inner, others[index])
         else:
             yield key, value
 
-    return dict(leaves("", plain(params, 0)))
+    return dict(leaves("", plain(params, 0), beside))
 
 
 def _relative_change(before: Any, after: Any) -> float:

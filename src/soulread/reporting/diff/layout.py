@@ -1,21 +1,20 @@
 """A diff as headings, text and tables, which the terminal, Markdown and HTML all show."""
 
-import json
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 import pandas as pd
 
 from soulread.games.specs import game_spec
-from soulread.reporting.diff.changes import Contents, Diff, Estimate, ResultChange, Side, SituationChange
-from soulread.reporting.diff.measures import CHIPS, MBB, POINTS
-from soulread.reporting.report.blocks import Heading, Table, Text, with_interval
+from soulread.reporting.diff.changes import Contents, Diff, ResultChange, Side, SituationChange
+from soulread.reporting.diff.param_rows import param_rows
+from soulread.reporting.pages.blocks import Heading, Table, Text, one_line, with_interval
+from soulread.reporting.results.measures import usual_digits
+from soulread.reporting.results.reading import Estimate
 
 TOP = 5
-DIGITS = {CHIPS: 4, MBB: 0, POINTS: 1}
 MAX_CELL = 100
 # Each explains a word that the tables may use.
 LEGEND = {
@@ -39,8 +38,7 @@ def _label(side: Side) -> str:
 
 
 def _short(text: str) -> str:
-    """One line with no control characters, which a terminal would obey."""
-    text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[: MAX_CELL + 1])
+    text = one_line(text[: MAX_CELL + 1])
     return text if len(text) <= MAX_CELL else text[: MAX_CELL - 1] + "…"
 
 
@@ -67,12 +65,6 @@ def _table(rows: Sequence[dict[str, str]], total: int, caption: str = "") -> Tab
     return Table(frame.loc[:, (frame != "").any()], f"{caption} {more}".strip())
 
 
-def _value(value: Any, is_set: bool) -> str:
-    if not is_set:
-        return "(not set)"
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _contents(contents: Contents | None) -> str:
     if contents is None:
         return "(none)"
@@ -82,7 +74,7 @@ def _contents(contents: Contents | None) -> str:
 
 def _digits(change: float | None, unit: str) -> int:
     """The unit's usual decimals, or as many as it takes to see the change."""
-    return max(DIGITS[unit], -math.floor(math.log10(abs(change)))) if change else DIGITS[unit]
+    return max(usual_digits(unit), -math.floor(math.log10(abs(change or 1))))
 
 
 def _estimate(estimate: Estimate | None, digits: int) -> str:
@@ -96,12 +88,15 @@ def _result_row(result: ResultChange) -> dict[str, str]:
     digits, change = _digits(result.change, result.unit), ""
     if result.change is not None:
         change = "+" * (result.change > 0) + with_interval(result.change, result.ci95 or 0, digits)
+    direction = result.direction if result.verdict in ("exact", "beyond interval") else None
     return {
         "result": result.name,
         "before": _estimate(result.before, digits),
         "after": _estimate(result.after, digits),
         "change": change,
-        "verdict": result.verdict + ", REGRESSION" * result.regression,
+        "verdict": ", ".join(
+            filter(None, [result.verdict, "REGRESSION" if result.regression else direction])
+        ),
         "interval covers": result.covers or "",
     }
 
@@ -123,17 +118,9 @@ def _situation_row(change: SituationChange) -> dict[str, str]:
 
 def _inputs(diff: Diff, top: int | None) -> Iterator[Part]:
     # Params are what a reviewer chose, so more of them are shown.
-    if params := diff.params[: top and 4 * top]:
+    if rows := [row for change in diff.params for row in param_rows(change)]:
         yield Heading("Params", level=2)
-        rows = [
-            {
-                "param": p.key,
-                "before": _value(p.before, p.status != "added"),
-                "after": _value(p.after, p.status != "removed"),
-            }
-            for p in params
-        ]
-        yield _table(rows, len(diff.params))
+        yield _table(rows[: top and 4 * top], len(rows))
     if datasets := diff.datasets[:top]:
         yield Heading("Datasets and models", level=2)
         rows = [
@@ -148,11 +135,19 @@ def _results(diff: Diff, top: int | None) -> Iterator[Part]:
     yield Heading("Results", level=2)
     used = {word for result in diff.results for word in (result.verdict, result.covers)}
     yield Text(" ".join(["± is a 95% interval.", *(text for word, text in LEGEND.items() if word in used)]))
+    lesser = []
     for (table, unit), group in groupby(diff.results, lambda result: (result.table, result.unit)):
-        results = list(group)
+        results, heading = list(group), f"{table}, {unit}" if unit else table
+        if top and results[0].rank == "lesser":
+            largest = _result_row(results[0]) | {"interval covers": ""}
+            lesser.append({"table": heading, "changed": f"{len(results):,}"} | largest)
+            continue
         shown = [r for rank, r in enumerate(results) if top is None or rank < top or r.regression]
-        yield Heading(f"{table}, {unit}")
+        yield Heading(heading)
         yield _table([_result_row(result) for result in shown], len(results))
+    if lesser:
+        yield Heading("Other measures")
+        yield _table(lesser, len(lesser), "The largest change of each. --top 0 shows them all.")
 
 
 def _situations(diff: Diff, top: int | None) -> Iterator[Part]:

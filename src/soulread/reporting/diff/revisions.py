@@ -11,16 +11,17 @@ from typing import Any
 
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
-from dvc.scm import NoSCM, resolve_rev
-from scmrepo.exceptions import SCMError
 
 from soulread.core.errors import SoulreadError
+from soulread.core.git import git, git_files, resolve
 from soulread.core.params import PARAMS_FILE, read_yaml
 from soulread.reporting.diff.changes import Side
+from soulread.reporting.results.declaration import Declaration, declaration, files_in
 
 PIPELINE_FILE, LOCK_FILE = "dvc.yaml", "dvc.lock"
 WORKING_TREE = "workspace"  # DVC's name for it.
 CACHED_FOLDERS = ("data/", "models/")
+INPUTS = (PARAMS_FILE, PIPELINE_FILE, LOCK_FILE, "populations")
 
 
 class Revision:
@@ -28,6 +29,7 @@ class Revision:
 
     def __init__(self, side: Side, folder: Path) -> None:
         self.side, self.folder = side, folder
+        self.absent_reports: list[str] = []
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -42,6 +44,15 @@ class Revision:
     def params(self) -> dict[str, Any]:
         with self.reading():
             return read_yaml(self.folder / PARAMS_FILE)
+
+    @cached_property
+    def report_files(self) -> list[str]:
+        return files_in(self.folder / "reports")
+
+    @cached_property
+    def declared(self) -> Declaration:
+        with self.reading():
+            return declaration(self.folder / "reports")
 
     def _stages_in(self, file: str) -> dict[str, Any]:
         if not (self.folder / file).is_file():
@@ -64,8 +75,12 @@ class Revision:
     @cached_property
     def outputs(self) -> dict[str, Any]:
         """The lock's entry for each output that DVC caches, by path."""
+        return {path: out for path, out in self._recorded.items() if path.startswith(CACHED_FOLDERS)}
+
+    @cached_property
+    def _recorded(self) -> dict[str, Any]:
         outs = (out for stage in self.stages.values() for out in stage.get("outs", ()))
-        return {out["path"]: out for out in outs if "md5" in out and out["path"].startswith(CACHED_FOLDERS)}
+        return {out["path"]: out for out in outs if "md5" in out}
 
     def files(self, output: str) -> dict[str, Path] | None:
         """Where to read each file of an output, by its path in the workspace. None if it is not at hand."""
@@ -84,24 +99,27 @@ class Commit(Revision):
     """Git's files are copied into a scratch folder, and outputs come from DVC's local cache."""
 
     def __init__(self, repo: Repo, name: str, folder: Path) -> None:
-        commit = _resolve(repo, name)
+        root = Path(repo.root_dir)
+        commit = _resolve(root, name)
         super().__init__(Side(name, commit), folder)
         self._cache = repo.cache.local
-        tree = repo.scm.get_fs(commit)
-        root = Path("/", Path(repo.root_dir).relative_to(repo.scm.root_dir))
-        if not tree.exists((root / PARAMS_FILE).as_posix()):
+        for file, content in git_files(root, commit, [*INPUTS, "reports"], skip=(".png", ".html")).items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_bytes(content)
+        if not (folder / PARAMS_FILE).is_file():
             raise SoulreadError(f"{name} has no {PARAMS_FILE}. Name a revision that holds the pipeline.")
-        for tracked in (PARAMS_FILE, PIPELINE_FILE, LOCK_FILE, "reports"):
-            for file in tree.find((root / tracked).as_posix()):
-                copy = folder / Path(file).relative_to(root)
-                if copy.suffix not in (".png", ".html") and ".." not in Path(file).parts:
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    copy.write_bytes(tree.cat_file(file))
+        # A user's stage may leave its results in DVC's cache. DVC then lists them in a .gitignore.
+        for path in self._recorded:
+            ignored = folder / Path(path).with_name(".gitignore")
+            if path.startswith("reports/") and ignored.is_file() and not (folder / path).exists():
+                is_cached = f"/{Path(path).name}" in ignored.read_text(errors="replace").splitlines()
+                if is_cached and not path.endswith((".png", ".html")) and not self.restore(path):
+                    self.absent_reports.append(path)
 
     def files(self, output: str) -> dict[str, Path] | None:
-        if output not in self.outputs:
+        if output not in self._recorded:
             return None
-        hashes = {output: self.outputs[output]["md5"]}
+        hashes = {output: self._recorded[output]["md5"]}
         listing = Path(self._cache.oid_to_path(hashes[output]))
         if listing.suffix == ".dir" and listing.is_file():
             hashes = {f"{output}/{e['relpath']}": e["md5"] for e in json.loads(listing.read_bytes())}
@@ -117,18 +135,25 @@ class Commit(Revision):
         return self.folder / output if files else None
 
 
-def _resolve(repo: Repo, name: str) -> str:
-    if isinstance(repo.scm, NoSCM) or repo.scm.no_commits:
+def _resolve(workspace: Path, name: str) -> str:
+    if not resolve(workspace, "HEAD"):
         raise SoulreadError("This workspace has no commit yet. Commit it with git after a run.")
-    try:
-        if not name.strip():  # DVC would take it for HEAD, and an unset variable in CI would pass.
-            raise ValueError
-        return repo.scm.resolve_rev(resolve_rev(repo.scm, name.strip()) + "^{commit}")
-    except (DvcException, SCMError, ValueError) as error:
-        problem = "names more than one" if "ambiguous" in str(error) else "is no"
-        raise SoulreadError(
-            f"{name!r:.80} {problem} commit, tag or experiment. See `git log` and `dvc exp list -A --sha`."
-        ) from None
+    wanted = name.strip()
+    # An empty name may be an unset variable in CI, and git reads `A:B` as a file.
+    is_name = wanted and not wanted.startswith("-") and ":" not in wanted
+    if is_name and (commit := resolve(workspace, wanted) or resolve(workspace, f"origin/{wanted}")):
+        return commit
+    refs = git(workspace, "for-each-ref", "--format=%(objectname) %(refname)", "refs/exps").splitlines()
+    found = [line.split(" ") for line in refs if line.count("/") == 4 and line.endswith(f"/{wanted}")]
+    # As in DVC, an experiment on HEAD wins over those of the same name on other commits.
+    head = git(workspace, "rev-parse", "HEAD")
+    found = [pair for pair in found if f"/{head[:2]}/{head[2:]}/" in pair[1]] or found
+    if len(found) == 1:
+        return found[0][0]
+    raise SoulreadError(
+        f"{name!r:.80} {'names more than one' if found else 'is no'} commit, tag or experiment. "
+        "See `git log` and `dvc exp list -A --sha`."
+    )
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pandas as pd
 from soulread.arena.fights import RECOVERED_SHARE
 from soulread.arena.risk import FRONTIER
 from soulread.games.specs import game_spec
-from soulread.reporting.report.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
 from soulread.reporting.report.scout_pictures import TITLES, draw_fights, draw_gain_and_risk
 from soulread.settings.schema import Settings
 

@@ -8,8 +8,8 @@ import pandas as pd
 from soulread.arena.matrix import STANDARD
 from soulread.core.files import read_json
 from soulread.games.specs import game_spec
+from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
 from soulread.reporting.report import published
-from soulread.reporting.report.blocks import Block, Heading, Picture, Table, Text, with_interval
 from soulread.reporting.report.pictures import draw_curves, draw_heat_map
 from soulread.settings.schema import Settings
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from soulread.reporting.report.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
 
 NOTHING = "n/a"
 PHASE_NAMES = {

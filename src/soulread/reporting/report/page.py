@@ -1,16 +1,16 @@
 """Put the sections together as one page that loads nothing from outside."""
 
-import base64
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from soulread.arena.matrix import STANDARD
 from soulread.games.specs import game_spec
-from soulread.reporting.report import fights, games, holdem
-from soulread.reporting.report.blocks import Block, Heading, Table, with_interval
+from soulread.reporting.pages.blocks import Block, Heading, Table, with_interval
+from soulread.reporting.pages.html import render_page
+from soulread.reporting.report import appendix, fights, games, holdem
+from soulread.reporting.results.titles import game_titles
 from soulread.settings.schema import Settings
 
 
@@ -50,15 +50,6 @@ def _summary(reports: Path, settings: Settings) -> list[Block]:
     ]
 
 
-def render_page(title: str, subtitle: str, blocks: list[Block]) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    environment.filters["base64"] = lambda path: base64.b64encode(path.read_bytes()).decode()
-    environment.filters["kind"] = lambda block: type(block).__name__
-    return environment.get_template("page.html").render(title=title, subtitle=subtitle, blocks=blocks) + "\n"
-
-
 def render_report(reports: Path, settings: Settings) -> str:
     """Also draws the heat maps and curves into reports/pictures."""
     blocks = _summary(reports, settings)
@@ -66,4 +57,5 @@ def render_report(reports: Path, settings: Settings) -> str:
         blocks += games.blocks(reports, game, settings)
     blocks += fights.blocks(reports, settings)
     blocks += holdem.blocks(reports)
+    blocks += appendix.blocks(reports, game_titles(settings.games))
     return render_page("soulread results", f"Preset {settings.preset}, seed {settings.seed}.", blocks)

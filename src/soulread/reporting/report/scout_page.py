@@ -10,8 +10,8 @@ import pandas as pd
 from soulread.agents.lineup import Lineup
 from soulread.core.files import StrPath, write_text
 from soulread.games.sequence_form import Floats
-from soulread.reporting.report.blocks import Block, Heading, Picture, Table, Text
-from soulread.reporting.report.page import render_page
+from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
+from soulread.reporting.pages.html import render_page
 from soulread.reporting.report.scout_pictures import draw_gain_and_risk, draw_strategy, draw_winnings
 from soulread.scouting.dossier import Dossier
 from soulread.scouting.wording import between, headline, printable, sections

@@ -5,12 +5,12 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from soulread.core.files import write_text
+from soulread.reporting.pages.markdown import table
 from soulread.reporting.report.games import PLAY
 from soulread.reporting.report.pictures import draw_curves
 from soulread.reporting.study import goe_tables
 from soulread.reporting.study.goe_claims import claims_table
 from soulread.reporting.study.goe_runs import GameStudy
-from soulread.reporting.study.markdown import table
 from soulread.settings.schema import Settings
 
 MIXTURE_ABLATION = ("gto-llm", "goe-llm", "goe-llm-ntdc")

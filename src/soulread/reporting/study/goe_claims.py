@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from soulread.core.stats import mean_ci95
+from soulread.reporting.pages.blocks import with_interval
 from soulread.reporting.report import published
-from soulread.reporting.report.blocks import with_interval
 from soulread.reporting.study.goe_runs import GameStudy, difference
 
 HOLDS, FAILS, UNTESTABLE = "holds", "does not hold", "not testable at this size"

@@ -7,8 +7,8 @@ import pandas as pd
 from soulread.arena.config import YARDSTICKS
 from soulread.arena.matrix import NEW_OPPONENTS, NEW_WORDING, OTHER_PLAY, SHUFFLED, STANDARD, TRUE_STYLE
 from soulread.core.stats import mean_ci95
+from soulread.reporting.pages.blocks import with_interval
 from soulread.reporting.report import published
-from soulread.reporting.report.blocks import with_interval
 from soulread.reporting.study.goe_runs import GameStudy, difference, estimate
 
 PLUS = "goe-llm-plus"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from soulread.reporting.pages.markdown import paragraph, table
 from soulread.reporting.report.holdem import (
     cross_play_table,
     exploit_table,
@@ -12,7 +13,6 @@ from soulread.reporting.report.holdem import (
     prediction_table,
 )
 from soulread.reporting.study.holdem_claims import across_seeds, claims_table
-from soulread.reporting.study.markdown import paragraph, table
 
 PAPER_WIN_RATES = {
     "bluff-0": 59.1,

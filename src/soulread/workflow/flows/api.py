@@ -39,7 +39,16 @@ def run(
     gpus: int | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
-    """Bring `targets`, by default everything, up to date. If a stage fails, the error has the `result`."""
+    """Bring the stages `targets`, by default all, up to date.
+
+    `preset` and then `params` (dotted keys and their values) are written into params.yaml, unless
+    `experiment` keeps the run beside the checkout. `force` runs stages that are up to date. `cpus`, `gpus`
+    and `threads` limit what it uses. Returns `{state, message, seconds, experiment, stages, figures}`. If a
+    stage fails, the error's `result` holds the same.
+
+    Example:
+        soulread.run(["matrix@kuhn_poker"], preset="smoke", params={"seed": 1})["figures"]
+    """
     budget = {"cpus": cpus, "gpus": gpus, "threads": threads}
     request = _request(targets, params, preset=preset, force=force, experiment=experiment, **budget)
     workspace = current_workspace()
@@ -58,8 +67,17 @@ def sweep(
     cpus: int | None = None,
     gpus: int | None = None,
     threads: int | None = None,
+    all_figures: bool = False,
 ) -> dict[str, Any]:
-    """Keep one experiment for each combination of the values in `vary` and the seeds."""
+    """Keep one DVC experiment for each combination of the values in `vary` and the seeds.
+
+    `vary` maps a dotted param to its values. The other arguments are those of `run`. The result has `runs`,
+    each as `run` returns it, and `summary`: a row `{figure, params, mean, ci95, seeds}` for each setting and
+    headline figure, or with `all_figures` for every result.
+
+    Example:
+        soulread.sweep({"evaluation.kuhn_poker.play": ["likeliest", "sampled"]}, [0, 1], ["matrix"])
+    """
     request = _request(targets, params, preset=preset, cpus=cpus, gpus=gpus, threads=threads)
     axes = parse_overrides(vary, several=True)
     points = sweep_points(request.params, axes, seeds)
@@ -72,5 +90,10 @@ def sweep(
     with connected(workspace, say):
         shown = request.model_dump(exclude_defaults=True) | {"vary": axes, "seeds": list(seeds)}
         return _returned(
-            as_flow(SWEEP_FLOW, shown, lambda: run_sweep(workspace, request, points, start), say)
+            as_flow(
+                SWEEP_FLOW,
+                shown,
+                lambda: run_sweep(workspace, request, points, start, None, all_figures),
+                say,
+            )
         )

@@ -10,10 +10,17 @@ from typing import Any
 from prefect import get_run_logger
 from prefect.artifacts import create_image_artifact, create_markdown_artifact, create_table_artifact
 
-from soulread.reporting.report.blocks import with_interval
+from soulread.reporting.pages.blocks import with_interval
+from soulread.reporting.results.reading import undeclared_warning
 from soulread.workflow.graph import FIRST_STAGE
 from soulread.workflow.running.experiments import slug
-from soulread.workflow.running.figures import headline_figures, heat_maps, output_files, passed_checks
+from soulread.workflow.running.figures import (
+    headline_figures,
+    heat_maps,
+    output_files,
+    passed_checks,
+    undeclared_outputs,
+)
 from soulread.workflow.running.ledger import Ledger
 from soulread.workflow.running.results import RunResult
 
@@ -60,14 +67,18 @@ def _publish_picture(root: Path, picture: Path) -> None:
 def publish_results(ledger: Ledger, result: RunResult) -> None:
     """It also fills in `result.figures`."""
     done = [stage.stage for stage in result.stages if stage.is_done]
-    files = output_files(ledger.root, ledger.git_outputs(done))
+    files = output_files(ledger.root, ledger.results(done))
     with optional("headline figures"):
-        result.figures = headline_figures(files)
+        result.figures, result.all_figures = headline_figures(files), headline_figures(files, everything=True)
+        if missed := undeclared_outputs(files):
+            get_run_logger().warning("%s", undeclared_warning(missed, "not among the figures"))
     with optional("artifacts"):
         rows = [
             {"figure": f["figure"], "value": format_figure(f["value"], f["ci95"])} for f in result.figures
         ]
-        publish_table("headline", rows, "An interval is 95%, and covers the deals but not the training seed.")
+        publish_table(
+            "headline", rows, "An interval is 95%. With one training run it covers the deals alone."
+        )
         publish_table("stages", result.as_json()["stages"], "Each stage's time and peak memory.")
         publish_table("data-checks", list(_check_rows(ledger, result)), "What each dataset was checked for.")
         for picture in heat_maps(files):

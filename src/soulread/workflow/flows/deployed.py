@@ -11,13 +11,13 @@ from prefect.context import FlowRunContext
 from prefect.states import Completed, Failed, State
 
 from soulread.core.errors import SoulreadError
+from soulread.core.git import git
 from soulread.core.params import current_workspace, validate
 from soulread.settings.overrides import parse_overrides
 from soulread.workflow.flows.handoff import REMOTE, STAGE_FLOW, answer_handoff
 from soulread.workflow.flows.runs import PIPELINE_FLOW, carry_out, final_state
 from soulread.workflow.flows.sweeps import SWEEP_FLOW, run_sweep, sweep_points
 from soulread.workflow.running.experiments import PREVIOUS, slug
-from soulread.workflow.running.git import git
 from soulread.workflow.running.session import Request, Start, open_session
 
 WORKSPACE_VARIABLE, BUDGET_PREFIX = "SOULREAD_WORKSPACE", "SOULREAD_"

@@ -18,9 +18,10 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelling, State
 
 from soulread.core.errors import SoulreadError
+from soulread.core.git import git
 from soulread.workflow.running.attempts import Attempt, Logger, run_commands
 from soulread.workflow.running.budget import uses_verl
-from soulread.workflow.running.git import git, snapshot
+from soulread.workflow.running.git import snapshot
 from soulread.workflow.running.ledger import Ledger
 from soulread.workflow.running.session import Request, Start, open_session
 

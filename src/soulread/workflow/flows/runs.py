@@ -9,12 +9,13 @@ from prefect import flow, get_run_logger, runtime
 from prefect.states import Cancelled, Completed, Failed, State
 
 from soulread.core.errors import SoulreadError
+from soulread.core.git import git, resolve
 from soulread.workflow.flows.artifacts import optional, publish_diff, publish_results
 from soulread.workflow.flows.handoff import REMOTE
 from soulread.workflow.flows.server import drop_unsent_events, without_connection_traceback
 from soulread.workflow.flows.stages import Scheduler
 from soulread.workflow.running.experiments import PREVIOUS, mark_previous, previous_run, save_experiment
-from soulread.workflow.running.git import git, resolve, snapshot
+from soulread.workflow.running.git import snapshot
 from soulread.workflow.running.results import CANCELLED, COMPLETED, RunResult
 from soulread.workflow.running.session import Session
 

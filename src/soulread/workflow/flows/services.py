@@ -15,6 +15,7 @@ from prefect.runner import Runner
 from prefect.settings import get_current_settings
 
 from soulread.core.errors import SoulreadError, unknown
+from soulread.core.git import git
 from soulread.core.params import Name, current_workspace, validate
 from soulread.workflow.flows.api import say
 from soulread.workflow.flows.deployed import BUDGET_PREFIX, WORKSPACE_VARIABLE
@@ -31,7 +32,7 @@ from soulread.workflow.flows.handoff import REMOTE
 from soulread.workflow.flows.server import own_server, running_server, serving, using
 from soulread.workflow.running.budget import Budget
 from soulread.workflow.running.experiments import slug
-from soulread.workflow.running.git import git, head
+from soulread.workflow.running.git import head
 from soulread.workflow.running.ledger import dvc_errors
 from soulread.workflow.running.process import Supervised
 

@@ -57,6 +57,7 @@ def label(point: Mapping[str, Any]) -> str:
 class SweepResult:
     runs: list[tuple[dict[str, Any], RunResult]] = field(default_factory=list)
     seconds: float = 0
+    all_figures: bool = False
 
     @property
     def unfinished(self) -> list[tuple[dict[str, Any], RunResult]]:
@@ -70,7 +71,9 @@ class SweepResult:
     @property
     def message(self) -> str:
         faults = [f"With {label(point)}: {run.message}" for point, run in self.unfinished]
-        return "\n".join(faults) or f"Kept {len(self.runs)} experiments in {self.seconds:,.0f} s."
+        others = max((len(run.all_figures) - len(run.figures) for _, run in self.runs), default=0)
+        more = f" --all-figures adds {others:,} lesser figures." if others and not self.all_figures else ""
+        return "\n".join(faults) or f"Kept {len(self.runs)} experiments in {self.seconds:,.0f} s.{more}"
 
     @property
     def exit_status(self) -> int:
@@ -82,7 +85,8 @@ class SweepResult:
         samples = defaultdict(list)
         for point, run in self.runs:
             setting = label({key: value for key, value in point.items() if key != "seed"})
-            for figure in run.figures if run.state == COMPLETED else ():
+            figures = run.all_figures if self.all_figures else run.figures
+            for figure in figures if run.state == COMPLETED else ():
                 samples[figure["figure"], setting].append(figure["value"])
         rows = []
         for (figure, setting), values in sorted(samples.items(), key=lambda item: item[0][0]):
@@ -98,10 +102,15 @@ class SweepResult:
 
 
 def run_sweep(
-    origin: Path, request: Request, points: list[dict[str, Any]], start: Start, pool: str | None = None
+    origin: Path,
+    request: Request,
+    points: list[dict[str, Any]],
+    start: Start,
+    pool: str | None = None,
+    all_figures: bool = False,
 ) -> SweepResult:
     """Call it inside a flow. Runs go one after another, so that each reuses the stages of those before."""
-    logger, sweep, began = get_run_logger(), SweepResult(), time.monotonic()
+    logger, sweep, began = get_run_logger(), SweepResult(all_figures=all_figures), time.monotonic()
     name = runtime.flow_run.name
     for number, point in enumerate(points, 1):
         logger.info("Run %d of %d: %s", number, len(points), label(point))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from dvc.repo.experiments.refs import ExpRefInfo
 
-from soulread.workflow.running.git import git, resolve, snapshot
+from soulread.core.git import git, resolve
+from soulread.workflow.running.git import snapshot
 
 PREVIOUS = "refs/soulread/previous"
 

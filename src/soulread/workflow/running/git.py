@@ -1,45 +1,15 @@
 """Commits made beside the user's work: they move no branch and leave the index alone."""
 
-import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from soulread.core.errors import SoulreadError
+from soulread.core.git import git, resolve
 
 # Untracked files count only here. Elsewhere they may be large or secret, and experiments get shared.
-PIPELINE_PATHS = ("params.yaml", "dvc.yaml", "dvc.lock", "presets", "reports", "src", "stages")
-IDENTITY = ("-c", "user.name=soulread", "-c", "user.email=soulread@localhost")
-
-
-def _call(folder: Path, arguments: Iterable[str], **env: str) -> subprocess.CompletedProcess[str]:
-    if shutil.which("git") is None:
-        raise SoulreadError("This needs git, which is not on the PATH.")
-    # A prompt for a password would hang a scheduled run, and a hook is meant for the user's own checkouts.
-    return subprocess.run(
-        ["git", *IDENTITY, "-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", *arguments],
-        cwd=folder,
-        env=os.environ | {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1"} | env,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
-
-
-def git(folder: Path, *arguments: str, **env: str) -> str:
-    done = _call(folder, arguments, **env)
-    if done.returncode:
-        raise SoulreadError(f"git {arguments[0]} failed: {' '.join(done.stderr.split())}")
-    return done.stdout.strip()
-
-
-def resolve(folder: Path, revision: str) -> str | None:
-    return (
-        _call(folder, ["rev-parse", "--quiet", "--verify", f"{revision}^{{commit}}"]).stdout.strip() or None
-    )
+PIPELINE_PATHS = ("params.yaml", "dvc.yaml", "dvc.lock", "populations", "presets", "reports", "src", "stages")
 
 
 def head(workspace: Path) -> str:

@@ -99,6 +99,12 @@ class Ledger:
         outs = (out for name in names for out in self.stage(name).outs if not out.use_cache)
         return [Path(out.fs_path).relative_to(self.root).as_posix() for out in outs if out.is_in_repo]
 
+    def results(self, names: Iterable[str]) -> list[str]:
+        """The outputs that git tracks, and any others under reports/."""
+        outs = (out for name in names for out in self.stage(name).outs if out.is_in_repo)
+        paths = {Path(out.fs_path).relative_to(self.root).as_posix(): out.use_cache for out in outs}
+        return [path for path, is_cached in paths.items() if path.startswith("reports/") or not is_cached]
+
     def check_out(self, names: Iterable[str]) -> None:
         """Bring in the recorded outputs, as far as the cache has them."""
         for name in names:

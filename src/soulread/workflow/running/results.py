@@ -34,6 +34,7 @@ class RunResult:
     cancelled: bool = False
     experiment: str | None = None
     figures: list[dict[str, Any]] = field(default_factory=list)
+    all_figures: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def state(self) -> str:

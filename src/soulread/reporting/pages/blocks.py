@@ -1,9 +1,11 @@
-"""What a report is made of. All text in a block is shown as text, never as markup."""
+"""What a page is made of. All text in a block is shown as text, never as markup."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+
+from soulread.core.errors import printable
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Table:
 
     frame: pd.DataFrame
     caption: str = ""
+    folded_under: str = ""  # On a web page, the table is hidden until this title is clicked.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class Picture:
 
 
 Block = Heading | Text | Table | Picture
+
+
+def one_line(text: object) -> str:
+    """With no control characters, which a terminal would obey."""
+    return printable(str(text), keep="")
 
 
 def with_interval(value: float, ci95: float, digits: int = 3) -> str:

@@ -1,0 +1,1 @@
+"""One block model for every page, and one renderer for each format."""
