@@ -1,136 +1,95 @@
-# Each stage lists the source folders that it imports; tests/pipeline/test_graph.py holds the lists to that.
+# A stage's deps are its data, its script and the source folders that it imports.
+# tests/workflow/test_graph.py holds them to that.
+
+vars: # Sections that params.yaml may leave out.
+  - {mixtures: {}, trained_agents: {}, untuned_agents: {}}
+
 stages:
   check_params:
     cmd: python -m stages.check_params
-    deps:
-      - stages/check_params.py
-      - src/soulread/agents
-      - src/soulread/arena
-      - src/soulread/core
-      - src/soulread/games
-      - src/soulread/llm
-      - src/soulread/opponents
-      - src/soulread/settings
-      - src/soulread/training/goe_llm
-      - src/soulread/training/profiler
-    params:
-      - params.yaml:
+    deps: [opponents, populations,
+           stages/check_params.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/formats, src/soulread/games,
+           src/soulread/llm, src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm,
+           src/soulread/training/profiler]
+    params: [params.yaml: null]
+
+  # Writes a game's params, defaults and data files included, as one small file for each topic. The stages below
+  # depend on those files, so an edit reruns only what it bears on. `matrix` takes `games` as a list or a mapping.
+  settings:
+    matrix: {game: "${games}"}
+    cmd: python -m stages.settings ${item.game}
+    deps: [populations,
+           stages/settings.py, stages/_paths.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
+           src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm, src/soulread/training/profiler]
+    params: [params.yaml: null]
+    outs:
+      - data/${item.game}/settings
+      - models/${item.game}/probabilities/index.json
 
   solve:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.solve ${item}
-      deps:
-        - stages/_paths.py
-        - stages/solve.py
-        - src/soulread/core
-        - src/soulread/games
-      params:
-        - solver.${item}
-      outs:
-        - models/${item}/equilibrium.json
-        - reports/${item}/solve: {cache: false}
+    matrix: {game: "${games}"}
+    cmd: python -m stages.solve ${item.game}
+    deps: ["data/${item.game}/settings/solver.json",
+           stages/solve.py, stages/_paths.py,
+           src/soulread/core, src/soulread/games]
+    outs:
+      - models/${item.game}/equilibrium.json
+      - reports/${item.game}/solve: {cache: false}
 
   opponents:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.opponents ${item}
-      deps:
-        - models/${item}/equilibrium.json
-        - opponents
-        - stages/_paths.py
-        - stages/opponents.py
-        - src/soulread/core
-        - src/soulread/formats
-        - src/soulread/games
-        - src/soulread/opponents
-      params:
-        - population.${item}
-      outs:
-        - data/${item}/opponents
+    matrix: {game: "${games}"}
+    cmd: python -m stages.opponents ${item.game}
+    deps: ["data/${item.game}/settings/population.json", "models/${item.game}/equilibrium.json", opponents,
+           stages/opponents.py, stages/_paths.py,
+           src/soulread/core, src/soulread/formats, src/soulread/games, src/soulread/opponents]
+    outs:
+      - data/${item.game}/opponents
 
   windows:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.windows ${item}
-      deps:
-        - data/${item}/opponents
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/windows.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/profiler
-      params:
-        - seed
-        - windows.${item}
-      outs:
-        - data/${item}/windows.parquet
+    matrix: {game: "${games}"}
+    cmd: python -m stages.windows ${item.game}
+    deps: ["data/${item.game}/settings/windows.json", "data/${item.game}/opponents",
+           stages/windows.py, stages/_paths.py, stages/_population.py,
+           src/soulread/core, src/soulread/games, src/soulread/opponents, src/soulread/training/profiler]
+    params: [seed]
+    outs:
+      - data/${item.game}/windows.parquet
 
   check_windows:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.check_windows ${item}
-      deps:
-        - data/${item}/opponents
-        - data/${item}/windows.parquet
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/check_windows.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/profiler
-        - src/soulread/workflow/checks
-      params:
-        - windows.${item}
-      outs:
-        - reports/${item}/checks/windows.json: {cache: false}
+    matrix: {game: "${games}"}
+    cmd: python -m stages.check_windows ${item.game}
+    deps: ["data/${item.game}/settings/windows.json", "data/${item.game}/opponents",
+           "data/${item.game}/windows.parquet",
+           stages/check_windows.py, stages/_paths.py, stages/_population.py,
+           src/soulread/core, src/soulread/games, src/soulread/opponents, src/soulread/training/profiler,
+           src/soulread/workflow/checks]
+    outs:
+      - reports/${item.game}/checks/windows.json: {cache: false}
 
   profiler:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.profiler ${item}
-      deps:
-        - data/${item}/opponents
-        - data/${item}/windows.parquet
-        - reports/${item}/checks/windows.json
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/profiler.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/profiler
-      params:
-        - seed
-        - profiler.${item}
-        - windows.${item}.lengths
-      outs:
-        - models/${item}/profilers
-        - reports/${item}/profiler: {cache: false}
+    matrix: {game: "${games}"}
+    cmd: python -m stages.profiler ${item.game}
+    deps: ["data/${item.game}/settings/profiler.json", "data/${item.game}/settings/windows.json",
+           "data/${item.game}/opponents", "data/${item.game}/windows.parquet",
+           "reports/${item.game}/checks/windows.json",
+           stages/profiler.py, stages/_paths.py, stages/_population.py,
+           src/soulread/core, src/soulread/games, src/soulread/opponents, src/soulread/training/profiler]
+    params: [seed]
+    outs:
+      - models/${item.game}/profilers
+      - reports/${item.game}/profiler: {cache: false}
 
   mixture:
     foreach: ${mixtures}
     do:
       cmd: python -m stages.mixture ${key}
-      deps:
-        - data/${item.game}/opponents
-        - reports/${item.game}/profiler/calibration.csv
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/mixture.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-      params:
-        - seed
-        - counter_tolerance
-        - llm.prompt
-        - mixtures.${key}
-        - styles.${item.game}
+      deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
+             "data/${item.game}/opponents", "reports/${item.game}/profiler/calibration.csv",
+             stages/mixture.py, stages/_paths.py, stages/_population.py,
+             src/soulread/core, src/soulread/games, src/soulread/opponents, src/soulread/training/goe_llm]
+      params: [seed, counter_tolerance, llm.prompt, "mixtures.${key}"]
       outs:
         - data/${item.game}/mixtures/${key}
         - reports/${item.game}/mixtures/${key}: {cache: false}
@@ -139,19 +98,11 @@ stages:
     foreach: ${mixtures}
     do:
       cmd: python -m stages.check_mixture ${key}
-      deps:
-        - data/${item.game}/mixtures/${key}
-        - reports/${item.game}/mixtures/${key}/summary.json
-        - stages/_paths.py
-        - stages/check_mixture.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-        - src/soulread/workflow/checks
-      params:
-        - llm.max_prompt_characters
-        - mixtures.${key}.rows
+      deps: ["data/${item.game}/mixtures/${key}", "reports/${item.game}/mixtures/${key}/summary.json",
+             stages/check_mixture.py, stages/_paths.py,
+             src/soulread/core, src/soulread/games, src/soulread/opponents, src/soulread/training/goe_llm,
+             src/soulread/workflow/checks]
+      params: [llm.max_prompt_characters, "mixtures.${key}"]
       outs:
         - reports/${item.game}/checks/mixture-${key}.json: {cache: false}
 
@@ -160,23 +111,12 @@ stages:
     do:
       cmd: python -m stages.train ${key}
       meta: {gpu: true, minutes: 9}
-      deps:
-        - data/${item.game}/mixtures/${item.mixture}
-        - reports/${item.game}/checks/mixture-${item.mixture}.json
-        - stages/_paths.py
-        - stages/train.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/llm
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-      params:
-        - seed
-        - llm
-        - models.${item.model}
-        - recipes.${item.recipe}
-        - trained_agents.${key}
-        - verl
+      deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/mixtures/${item.mixture}",
+             "reports/${item.game}/checks/mixture-${item.mixture}.json",
+             stages/train.py, stages/_paths.py,
+             src/soulread/core, src/soulread/games, src/soulread/llm, src/soulread/opponents,
+             src/soulread/training/goe_llm]
+      params: [seed, llm, "models.${item.model}", "recipes.${item.recipe}", "trained_agents.${key}", verl]
       outs:
         - models/${item.game}/agents/${item.name}
         - reports/${item.game}/curves/${item.name}.csv: {cache: false}
@@ -186,21 +126,12 @@ stages:
     do:
       cmd: python -m stages.tabulate_trained ${key}
       meta: {gpu: true, minutes: 1.5}
-      deps:
-        - models/${item.game}/agents/${item.name}
-        - stages/_paths.py
-        - stages/tabulate_trained.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/llm
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-      params:
-        - llm
-        - mixtures.${item.mixture}
-        - profiler.${item.game}.confidence
-        - styles.${item.game}
-        - trained_agents.${key}
+      deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
+             "data/${item.game}/settings/confidence.json", "models/${item.game}/agents/${item.name}",
+             stages/tabulate_trained.py, stages/_paths.py,
+             src/soulread/core, src/soulread/games, src/soulread/llm, src/soulread/opponents,
+             src/soulread/training/goe_llm, src/soulread/training/profiler/config.py]
+      params: [llm, "mixtures.${item.mixture}", "trained_agents.${key}"]
       outs:
         - models/${item.game}/probabilities/${item.name}.parquet
 
@@ -209,93 +140,62 @@ stages:
     do:
       cmd: python -m stages.tabulate_untuned ${key}
       meta: {gpu: true, minutes: 1}
-      deps:
-        - stages/_paths.py
-        - stages/tabulate_untuned.py
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/llm
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-      params:
-        - llm
-        - models.${item.model}
-        - styles.${item.game}
-        - untuned_agents.${key}
+      deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
+             stages/tabulate_untuned.py, stages/_paths.py,
+             src/soulread/core, src/soulread/games, src/soulread/llm, src/soulread/opponents,
+             src/soulread/training/goe_llm]
+      params: [llm, "models.${item.model}", "untuned_agents.${key}"]
       outs:
         - models/${item.game}/probabilities/${item.name}.parquet
 
   matrix:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.matrix ${item}
-      deps:
-        - data/${item}/opponents
-        - models/${item}/probabilities
-        - models/${item}/profilers
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/matrix.py
-        - src/soulread/agents
-        - src/soulread/arena
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-        - src/soulread/training/goe_llm
-      params:
-        - seed
-        - evaluation.${item}
-        - trained_agents
-        - untuned_agents
-        - windows.${item}.lengths
-      outs:
-        - models/${item}/tables
-        - reports/${item}/averages.csv: {cache: false}
-        - reports/${item}/by-style.csv: {cache: false}
-        - reports/${item}/matrix.csv: {cache: false}
-        - reports/${item}/replies.csv: {cache: false}
-        - reports/${item}/strategies.csv: {cache: false}
+    matrix: {game: "${games}"}
+    cmd: python -m stages.matrix ${item.game}
+    deps: ["data/${item.game}/settings/evaluation.json", "data/${item.game}/settings/agents.json",
+           "data/${item.game}/opponents", opponents, "models/${item.game}/probabilities",
+           "models/${item.game}/profilers", "reports/${item.game}/profiler/calibration.csv",
+           stages/matrix.py, stages/_paths.py, stages/_population.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/formats, src/soulread/games,
+           src/soulread/opponents, src/soulread/training/goe_llm, src/soulread/training/profiler]
+    params: [seed]
+    outs:
+      - models/${item.game}/tables
+      - reports/${item.game}/averages.csv: {cache: false}
+      - reports/${item.game}/by-style.csv: {cache: false}
+      - reports/${item.game}/matrix.csv: {cache: false}
+      - reports/${item.game}/replies.csv: {cache: false}
+      - reports/${item.game}/strategies.csv: {cache: false}
 
   fights:
-    foreach: ${games}
-    do:
-      cmd: python -m stages.fights ${item}
-      deps:
-        - data/${item}/opponents
-        - models/${item}/probabilities
-        - models/${item}/profilers
-        - stages/_paths.py
-        - stages/_population.py
-        - stages/fights.py
-        - src/soulread/agents
-        - src/soulread/arena
-        - src/soulread/core
-        - src/soulread/games
-        - src/soulread/opponents
-      params:
-        - seed
-        - evaluation.${item}.play
-        - fights.${item}
-        - trained_agents
-        - untuned_agents
-        - windows.${item}.lengths
-      outs:
-        - reports/${item}/fights: {cache: false}
+    matrix: {game: "${games}"}
+    cmd: python -m stages.fights ${item.game}
+    deps: ["data/${item.game}/settings/fights.json", "data/${item.game}/settings/agents.json",
+           "data/${item.game}/opponents", opponents, "models/${item.game}/probabilities",
+           "models/${item.game}/profilers", "reports/${item.game}/profiler/calibration.csv",
+           stages/fights.py, stages/_paths.py, stages/_population.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/formats, src/soulread/games,
+           src/soulread/opponents, src/soulread/training/goe_llm, src/soulread/training/profiler]
+    params: [seed]
+    outs:
+      - reports/${item.game}/fights: {cache: false}
+
+  # A stage cannot list one dependency for each game, so `report` depends on the folder of these.
+  digest:
+    matrix: {game: "${games}"}
+    cmd: python -m stages.digest ${item.game}
+    deps: ["reports/${item.game}",
+           stages/digest.py, stages/_paths.py,
+           src/soulread/core]
+    outs:
+      - data/digests/${item.game}
 
   holdem_paper:
     cmd: python -m stages.holdem_paper
     meta: {minutes: 3}
-    deps:
-      - stages/holdem_paper.py
-      - src/soulread/agents/holdem
-      - src/soulread/arena/holdem
-      - src/soulread/core
-      - src/soulread/holdem
-      - src/soulread/llm
-      - src/soulread/training/actor_critic
-    params:
-      - seed
-      - holdem.paper
+    deps: [stages/holdem_paper.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/actor_critic]
+    params: [seed, holdem.paper]
     outs:
       - models/holdem/paper
       - data/holdem/paper/hands.parquet
@@ -305,65 +205,33 @@ stages:
   holdem_agent:
     cmd: python -m stages.holdem_agent
     meta: {minutes: 4}
-    deps:
-      - stages/holdem_agent.py
-      - src/soulread/agents/holdem
-      - src/soulread/arena/holdem
-      - src/soulread/core
-      - src/soulread/holdem
-      - src/soulread/training/ppo
-    params:
-      - seed
-      - holdem.agent
+    deps: [stages/holdem_agent.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/training/ppo]
+    params: [seed, holdem.agent]
     outs:
       - models/holdem/agent
       - data/holdem/league.parquet
 
   holdem_check:
     cmd: python -m stages.holdem_check
-    deps:
-      - data/holdem/paper/hands.parquet
-      - data/holdem/paper/matches.parquet
-      - data/holdem/paper/advice.parquet
-      - data/holdem/league.parquet
-      - stages/holdem_check.py
-      - src/soulread/agents/holdem
-      - src/soulread/core
-      - src/soulread/holdem
-      - src/soulread/llm
-      - src/soulread/training/actor_critic
-      - src/soulread/workflow/checks
-    params:
-      - holdem.paper
-      - holdem.agent.ppo
+    deps: [data/holdem/paper, data/holdem/league.parquet,
+           stages/holdem_check.py,
+           src/soulread/agents/holdem, src/soulread/core, src/soulread/holdem, src/soulread/llm,
+           src/soulread/training/actor_critic, src/soulread/workflow/checks]
+    params: [holdem.paper, holdem.agent.ppo]
     outs:
       - reports/holdem/checks.json: {cache: false}
 
   holdem_evaluate:
     cmd: python -m stages.holdem_evaluate
     meta: {minutes: 3}
-    deps:
-      - models/holdem/agent
-      - models/holdem/paper
-      - data/holdem/paper/hands.parquet
-      - data/holdem/paper/matches.parquet
-      - data/holdem/paper/advice.parquet
-      - data/holdem/league.parquet
-      - reports/holdem/checks.json
-      - stages/holdem_evaluate.py
-      - src/soulread/agents/holdem
-      - src/soulread/arena/holdem
-      - src/soulread/core
-      - src/soulread/holdem
-      - src/soulread/llm
-      - src/soulread/reporting/report
-      - src/soulread/training/actor_critic
-    params:
-      - seed
-      - holdem.matches
-      - holdem.prediction
-      - holdem.paper.opponent_model
-      - holdem.paper.bluff
+    deps: [models/holdem/agent, models/holdem/paper, data/holdem/paper, data/holdem/league.parquet,
+           reports/holdem/checks.json,
+           stages/holdem_evaluate.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/reporting/report, src/soulread/training/actor_critic]
+    params: [seed, holdem.matches, holdem.prediction, holdem.paper.opponent_model, holdem.paper.bluff]
     outs:
       - reports/holdem/paper: {cache: false}
       - reports/holdem/matches.csv: {cache: false}
@@ -377,21 +245,11 @@ stages:
   holdem_exploit:
     cmd: python -m stages.holdem_exploit
     meta: {minutes: 4}
-    deps:
-      - models/holdem/agent
-      - models/holdem/paper
-      - reports/holdem/checks.json
-      - stages/holdem_exploit.py
-      - src/soulread/agents/holdem
-      - src/soulread/arena/holdem
-      - src/soulread/core
-      - src/soulread/holdem
-      - src/soulread/llm
-      - src/soulread/training/ppo
-    params:
-      - seed
-      - holdem.exploit
-      - holdem.exploited
+    deps: [models/holdem/agent, models/holdem/paper, reports/holdem/checks.json,
+           stages/holdem_exploit.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/ppo]
+    params: [seed, holdem.exploit, holdem.exploited]
     outs:
       - reports/holdem/exploit.csv: {cache: false}
       - reports/holdem/exploit.json: {cache: false}
@@ -401,18 +259,10 @@ stages:
     do:
       cmd: python -m stages.holdem_study ${item}
       meta: {minutes: 30}
-      deps:
-        - stages/holdem_study.py
-        - src/soulread/agents/holdem
-        - src/soulread/arena/holdem
-        - src/soulread/core
-        - src/soulread/holdem
-        - src/soulread/llm
-        - src/soulread/training/actor_critic
-      params:
-        - seed
-        - holdem.paper
-        - holdem.study.conditions
+      deps: [stages/holdem_study.py,
+             src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+             src/soulread/llm, src/soulread/training/actor_critic]
+      params: [seed, holdem.paper, holdem.study.conditions]
       outs:
         - data/holdem/study/seed-${item}/hands.parquet
         - data/holdem/study/seed-${item}/matches.parquet
@@ -422,21 +272,11 @@ stages:
     foreach: ${holdem.study.seeds}
     do:
       cmd: python -m stages.holdem_check_study ${item}
-      deps:
-        - data/holdem/study/seed-${item}/hands.parquet
-        - data/holdem/study/seed-${item}/matches.parquet
-        - data/holdem/study/seed-${item}/advice.parquet
-        - stages/holdem_check_study.py
-        - src/soulread/agents/holdem
-        - src/soulread/arena/holdem
-        - src/soulread/core
-        - src/soulread/holdem
-        - src/soulread/llm
-        - src/soulread/training/actor_critic
-        - src/soulread/workflow/checks
-      params:
-        - holdem.paper
-        - holdem.study.conditions
+      deps: ["data/holdem/study/seed-${item}",
+             stages/holdem_check_study.py,
+             src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+             src/soulread/llm, src/soulread/training/actor_critic, src/soulread/workflow/checks]
+      params: [holdem.paper, holdem.study.conditions]
       outs:
         - reports/holdem/study/checks-${item}.json: {cache: false}
 
@@ -444,40 +284,21 @@ stages:
     foreach: ${holdem.study.seeds}
     do:
       cmd: python -m stages.holdem_summarise_study ${item}
-      deps:
-        - data/holdem/study/seed-${item}/hands.parquet
-        - data/holdem/study/seed-${item}/matches.parquet
-        - data/holdem/study/seed-${item}/advice.parquet
-        - reports/holdem/study/checks-${item}.json
-        - stages/holdem_summarise_study.py
-        - src/soulread/agents/holdem
-        - src/soulread/core
-        - src/soulread/holdem
-        - src/soulread/llm
-        - src/soulread/training/actor_critic
+      deps: ["data/holdem/study/seed-${item}", "reports/holdem/study/checks-${item}.json",
+             stages/holdem_summarise_study.py,
+             src/soulread/agents/holdem, src/soulread/core, src/soulread/holdem, src/soulread/llm,
+             src/soulread/training/actor_critic]
       outs:
         - reports/holdem/study/seed-${item}: {cache: false}
 
   report:
     cmd: python -m stages.report
-    deps:
-      - reports/holdem
-      - reports/${games[0]}
-      - reports/${games[-1]}
-      - stages/report.py
-      - src/soulread/agents
-      - src/soulread/arena
-      - src/soulread/core
-      - src/soulread/games
-      - src/soulread/llm
-      - src/soulread/opponents
-      - src/soulread/reporting
-      - src/soulread/scouting
-      - src/soulread/settings
-      - src/soulread/training/goe_llm
-      - src/soulread/training/profiler
-    params:
-      - params.yaml:
+    deps: [data/digests, reports/holdem, populations,
+           stages/report.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
+           src/soulread/opponents, src/soulread/reporting, src/soulread/scouting, src/soulread/settings,
+           src/soulread/training/goe_llm, src/soulread/training/profiler]
+    params: [params.yaml: null]
     outs:
       - reports/index.html: {cache: false}
       - reports/pictures: {cache: false}

@@ -24,6 +24,8 @@ fights.leduc_poker.hands: 600
 fights.leduc_poker.matches: 50
 fights.leduc_poker.budgeted.risks: [0.1, 0.3, 0.8]
 fights.leduc_poker.curve_budgets: [0, 0.02, 0.1, 0.3, 0.6, 1, 2]
+benchmark.hands: 600
+benchmark.opponents: 24
 models.main: HuggingFaceTB/SmolLM2-135M-Instruct
 llm.prompt: compact
 llm.micro_batch: 24
@@ -43,8 +45,8 @@ holdem.paper.test.hands: 1000
 holdem.paper.test.match_hands: 4000
 holdem.agent.ppo.hands: 4000000
 holdem.agent.ppo.tables: 4000
-holdem.agent.league.trials: [4, 8, 12, 16, 24, 32, 64, 128]
-holdem.agent.league.trial_hands: 8000
+holdem.agent.league.promotion_checks: [4, 8, 12, 16, 24, 32, 64, 128]
+holdem.agent.league.promotion_hands: 8000
 holdem.matches.hands: 100000
 holdem.matches.cross_play_hands: 20000
 holdem.prediction.train_hands: 40000

@@ -1,4 +1,5 @@
 # Both papers at their own settings. It needs two GPUs and verl (docs/gpu.md), and has never been run.
+include: [ablations]
 models.main: Qwen/Qwen2.5-3B-Instruct
 models.smaller: Qwen/Qwen2.5-1.5B-Instruct
 models.larger: Qwen/Qwen2.5-7B-Instruct
@@ -10,56 +11,6 @@ untuned_agents:
   kuhn-llm-om: {game: kuhn_poker, name: llm-om, model: main, read: style}
   leduc-llm: {game: leduc_poker, name: llm, model: main, read: none}
   leduc-llm-om: {game: leduc_poker, name: llm-om, model: main, read: style}
-mixtures.kuhn-gto:
-  game: kuhn_poker
-  read: none
-  rows: 64000
-  matchups:
-    - {opponent: gto, agent: gto, size: 1}
-mixtures.kuhn-no-profiler:
-  game: kuhn_poker
-  read: none
-  rows: 64000
-  matchups:
-    - {opponent: random, agent: gto, size: 32000}
-    - {opponent: gto, agent: gto, size: 64000}
-    - {opponent: bluff, agent: counter-bluff, size: 32000}
-mixtures.kuhn-ntdc:
-  game: kuhn_poker
-  read: style
-  rows: 64000
-  allow_cycles: true
-  matchups:
-    - {opponent: random, agent: gto, size: 32000}
-    - {opponent: gto, agent: gto, size: 64000}
-    - {opponent: bluff, agent: counter-bluff, size: 32000}
-    - {opponent: value, agent: counter-value, size: 32000}
-    - {opponent: passive, agent: counter-passive, size: 32000}
-mixtures.leduc-gto:
-  game: leduc_poker
-  read: none
-  rows: 80000
-  matchups:
-    - {opponent: gto, agent: gto, size: 1}
-mixtures.leduc-no-profiler:
-  game: leduc_poker
-  read: none
-  rows: 80000
-  matchups:
-    - {opponent: random, agent: gto, size: 24000}
-    - {opponent: gto, agent: gto, size: 32000}
-    - {opponent: tight, agent: loose, size: 24000, label_winner: true}
-mixtures.leduc-ntdc:
-  game: leduc_poker
-  read: style
-  rows: 80000
-  allow_cycles: true
-  matchups:
-    - {opponent: random, agent: gto, size: 24000}
-    - {opponent: gto, agent: gto, size: 32000}
-    - {opponent: tight, agent: loose, size: 24000, label_winner: true}
-    - {opponent: aggressive, agent: counter-aggressive, size: 24000}
-    - {opponent: tight, agent: counter-tight, size: 24000}
 trained_agents:
   kuhn-gto-llm: {game: kuhn_poker, name: gto-llm, model: main, mixture: kuhn-gto, recipe: paper}
   kuhn-goe-llm: {game: kuhn_poker, name: goe-llm, model: main, mixture: kuhn-paper, recipe: paper}

@@ -21,6 +21,8 @@ fights.leduc_poker.hands: 40
 fights.leduc_poker.matches: 4
 fights.leduc_poker.budgeted.risks: []
 fights.leduc_poker.curve_budgets: [0.1]
+benchmark.hands: 20
+benchmark.opponents: 2
 
 holdem.paper.hands: 300
 holdem.paper.hands_per_update: 20
@@ -33,8 +35,8 @@ holdem.paper.test.hands: 100
 holdem.paper.test.match_hands: 20
 holdem.agent.ppo.hands: 30000
 holdem.agent.ppo.tables: 1000
-holdem.agent.league.trials: [15]
-holdem.agent.league.trial_hands: 100
+holdem.agent.league.promotion_checks: [15]
+holdem.agent.league.promotion_hands: 100
 holdem.matches.hands: 60
 holdem.matches.cross_play_hands: 20
 holdem.prediction.train_hands: 1000

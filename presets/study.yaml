@@ -1,58 +1,9 @@
 # Every variant and ablation of both papers.
+include: [ablations]
 
 # GOE-LLM: three seeds on Kuhn and one on Leduc.
 windows.kuhn_poker.lengths: [10, 3, 50]
 models.larger: HuggingFaceTB/SmolLM2-360M-Instruct
-mixtures.kuhn-gto:
-  game: kuhn_poker
-  read: none
-  rows: 64000
-  matchups:
-    - {opponent: gto, agent: gto, size: 1}
-mixtures.kuhn-no-profiler:
-  game: kuhn_poker
-  read: none
-  rows: 64000
-  matchups:
-    - {opponent: random, agent: gto, size: 32000}
-    - {opponent: gto, agent: gto, size: 64000}
-    - {opponent: bluff, agent: counter-bluff, size: 32000}
-mixtures.kuhn-ntdc:
-  game: kuhn_poker
-  read: style
-  rows: 64000
-  allow_cycles: true
-  matchups:
-    - {opponent: random, agent: gto, size: 32000}
-    - {opponent: gto, agent: gto, size: 64000}
-    - {opponent: bluff, agent: counter-bluff, size: 32000}
-    - {opponent: value, agent: counter-value, size: 32000}
-    - {opponent: passive, agent: counter-passive, size: 32000}
-mixtures.leduc-gto:
-  game: leduc_poker
-  read: none
-  rows: 80000
-  matchups:
-    - {opponent: gto, agent: gto, size: 1}
-mixtures.leduc-no-profiler:
-  game: leduc_poker
-  read: none
-  rows: 80000
-  matchups:
-    - {opponent: random, agent: gto, size: 24000}
-    - {opponent: gto, agent: gto, size: 32000}
-    - {opponent: tight, agent: loose, size: 24000, label_winner: true}
-mixtures.leduc-ntdc:
-  game: leduc_poker
-  read: style
-  rows: 80000
-  allow_cycles: true
-  matchups:
-    - {opponent: random, agent: gto, size: 24000}
-    - {opponent: gto, agent: gto, size: 32000}
-    - {opponent: tight, agent: loose, size: 24000, label_winner: true}
-    - {opponent: aggressive, agent: counter-aggressive, size: 24000}
-    - {opponent: tight, agent: counter-tight, size: 24000}
 mixtures.kuhn-plus-no-passive:
   game: kuhn_poker
   read: uncertain
@@ -103,18 +54,18 @@ mixtures.kuhn-cycle-and-conflict:
     - {opponent: value, agent: counter-value, size: 1}
 recipes.plus-grpo:
   trained_blocks: 2
-  rivals: 24
+  candidate_tokens: 24
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
   grpo: {steps: 120, prompts: 48, learning_rate: 0.0003, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
 recipes.plus-both:
   trained_blocks: 2
-  rivals: 24
+  candidate_tokens: 24
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
   supervised: {steps: 800, prompts: 32, learning_rate: 0.0005, decay: 0.6}
   grpo: {steps: 60, prompts: 48, learning_rate: 0.0001, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
 recipes.plus-both-style:
   trained_blocks: 2
-  rivals: 24
+  candidate_tokens: 24
   name_style: true
   warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
   supervised: {steps: 400, prompts: 32, learning_rate: 0.0005, decay: 0.6}

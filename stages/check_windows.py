@@ -3,7 +3,6 @@
 import pandas as pd
 
 from soulread.core.files import write_json
-from soulread.core.params import param
 from soulread.training.profiler.config import WindowsConfig
 from soulread.workflow.checks.windows import check_windows
 from stages import run
@@ -13,7 +12,7 @@ from stages._population import suitless_population
 
 def main(game: str) -> None:
     windows = pd.read_parquet(data(game, "windows.parquet"))
-    passed = check_windows(suitless_population(game), windows, param(f"windows.{game}", WindowsConfig))
+    passed = check_windows(suitless_population(game), windows, WindowsConfig.of(game))
     write_json(reports(game, "checks", "windows.json"), {"windows": passed})
 
 

@@ -18,7 +18,7 @@ from stages._population import suitless_population
 def main(name: str) -> None:
     population, config, seed = (
         suitless_population(name),
-        param(f"fights.{name}", FightConfig),
+        FightConfig.of(name),
         param("seed", int),
     )
     lineup = Lineup(population)

@@ -18,7 +18,9 @@ def main() -> None:
         agent.save("models/holdem/agent")
         rounds = pd.DataFrame(log)
         write_parquet("data/holdem/league.parquet", rounds)
-        job.tracker.table("trials", rounds[(rounds.index + 1).isin([*config.league.trials, len(rounds)])])
+        job.tracker.table(
+            "trials", rounds[(rounds.index + 1).isin([*config.league.promotion_checks, len(rounds)])]
+        )
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import pandas as pd
 from soulread.core.files import write_json, write_parquet
 from soulread.core.params import param
 from soulread.opponents.graph_picture import draw_counter_graph
-from soulread.training.goe_llm.config import LanguageModelConfig, MixtureConfig, StyleConfig
+from soulread.training.goe_llm.config import LanguageModelConfig, MixtureConfig, styles_of
 from soulread.training.goe_llm.mixture import label_conflict, play_mixture
 from soulread.training.goe_llm.pairings import check_cycles, matchup_graph, matchup_shares, pair_up
 from stages import run
@@ -20,7 +20,7 @@ def main(name: str) -> None:
     pairings = pair_up(population, config, calibration, tolerance)
     cycles = check_cycles(population, pairings, tolerance, config.allow_cycles)
 
-    styles = param(f"styles.{game}", dict[str, StyleConfig])
+    styles = styles_of(game)
     splits = play_mixture(
         population, pairings, config, styles, param("llm", LanguageModelConfig).prompt, param("seed", int)
     )

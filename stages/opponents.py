@@ -1,6 +1,5 @@
 """One policy file for each opponent in params.yaml."""
 
-from soulread.core.params import param
 from soulread.formats.populations import build_population
 from soulread.games.game import load_game
 from soulread.games.policy_json import read_json_policy
@@ -13,7 +12,7 @@ from stages._paths import data, models
 def main(name: str) -> None:
     game = load_game(name)
     equilibrium = read_json_policy(models(name, "equilibrium.json"), game)
-    population = build_population(game, param(f"population.{name}", PopulationConfig), lambda: equilibrium)
+    population = build_population(game, PopulationConfig.of(name), lambda: equilibrium)
     write_population(data(name, "opponents"), population)
 
 

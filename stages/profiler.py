@@ -9,7 +9,7 @@ from soulread.core.params import param
 from soulread.core.seeds import derive_seed
 from soulread.opponents.profiler import save_profiler
 from soulread.training.profiler.assessment import accuracy, calibration, full_windows, read_test_windows
-from soulread.training.profiler.config import ProfilerConfig
+from soulread.training.profiler.config import ProfilerConfig, WindowsConfig
 from soulread.training.profiler.pictures import draw_confusion, draw_tsne
 from soulread.training.profiler.training import train_profiler
 from stages import run
@@ -21,8 +21,8 @@ from stages._population import suitless_population
 @threadpool_limits.wrap(1)
 def main(game: str) -> None:
     population, windows = suitless_population(game), pd.read_parquet(data(game, "windows.parquet"))
-    config, seed = param(f"profiler.{game}", ProfilerConfig), param("seed", int)
-    lengths = param(f"windows.{game}.lengths", list[int])
+    config, seed = ProfilerConfig.of(game), param("seed", int)
+    lengths = WindowsConfig.of(game).lengths
     params = {"seed": seed, "game": game, "profiler": config, "lengths": lengths}
     inputs = data(game, "opponents"), data(game, "windows.parquet")
     with training_job(f"profiler@{game}", __file__, params, inputs) as job:

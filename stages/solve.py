@@ -1,7 +1,6 @@
 """An equilibrium of one game, and how fast each solver gets there."""
 
 from soulread.core.files import write_csv, write_json
-from soulread.core.params import param
 from soulread.games.cfr import solve
 from soulread.games.config import SolverConfig
 from soulread.games.convergence import convergence, draw_convergence
@@ -12,7 +11,7 @@ from stages._paths import models, reports
 
 
 def main(name: str) -> None:
-    game, config = load_game(name), param(f"solver.{name}", SolverConfig)
+    game, config = load_game(name), SolverConfig.of(name)
     solution = solve(game, config)
     write_json_policy(models(name, "equilibrium.json"), game, solution.policy)
     write_json(reports(name, "solve", "solution.json"), solution.summary(game))

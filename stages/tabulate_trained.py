@@ -5,15 +5,15 @@ import pandas as pd
 from soulread.core.files import write_parquet
 from soulread.core.params import param
 from soulread.games.game import load_game
-from soulread.opponents.reads import Confidence
 from soulread.training.goe_llm.config import (
     LanguageModelConfig,
     MixtureConfig,
-    StyleConfig,
     TrainedAgentConfig,
+    styles_of,
 )
 from soulread.training.goe_llm.tables import briefings
 from soulread.training.goe_llm.tabulate import tabulate_runs
+from soulread.training.profiler.config import ProfilerConfig
 from stages import run
 from stages._paths import models
 
@@ -22,9 +22,9 @@ def main(key: str) -> None:
     agent = param(f"trained_agents.{key}", TrainedAgentConfig)
     mixture = param(f"mixtures.{agent.mixture}", MixtureConfig)
     told = briefings(
-        param(f"styles.{agent.game}", dict[str, StyleConfig]),
+        styles_of(agent.game),
         mixture.read,
-        list(param(f"profiler.{agent.game}.confidence", dict[Confidence, float])),
+        list(ProfilerConfig.of(agent.game).confidence),
         held_out=mixture.vary_wording,
     )
     game, limits = load_game(agent.game), param("llm", LanguageModelConfig)

@@ -10,7 +10,7 @@ from stages._population import suitless_population
 
 
 def main(game: str) -> None:
-    config = param(f"windows.{game}", WindowsConfig)
+    config = WindowsConfig.of(game)
     windows = play_windows(suitless_population(game), config, param("seed", int))
     write_parquet(data(game, "windows.parquet"), windows)
 

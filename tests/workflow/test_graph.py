@@ -43,5 +43,7 @@ def test_no_dataset_reaches_a_reader_around_its_check():
 
 
 def test_targets_bring_what_they_need():
-    expected = {f"{stage}@{game}_poker" for stage in ("solve", "opponents") for game in ("kuhn", "leduc")}
+    expected = {
+        f"{stage}@{game}_poker" for stage in ("settings", "solve", "opponents") for game in ("kuhn", "leduc")
+    }
     assert set(stage_graph(ROOT, ["opponents"])) == expected

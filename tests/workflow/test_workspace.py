@@ -29,7 +29,8 @@ def test_every_preset_is_valid_and_can_be_undone(params, name):
     before = read_yaml(params)
     soulread.preset(name)
     assert load_settings().preset == name
-    assert all(param(key, object) == value for key, value in PRESETS[name].items() if value != "absent")
+    keys = {key: value for key, value in PRESETS[name].items() if value != "absent" and key != "include"}
+    assert {key: param(key, object) for key in keys} == keys
     soulread.preset("default")
     assert read_yaml(params) == before
 
@@ -54,7 +55,8 @@ def test_a_misspelt_preset_key_changes_nothing(params):
 
 
 def test_a_new_opponent_is_one_entry_and_commands_see_it_from_a_subfolder(params, monkeypatch):
-    edit(params, "      tight1:", "      rock: {style: tight, rule: tight, args: {t: 1}}\n      tight1:")
+    table = "leduc_poker/opponents.yaml\n"
+    edit(params, table, table + "      rock: {style: tight, rule: tight, args: {t: 1}}\n")
     monkeypatch.chdir("stages")
     assert [row["style"] for row in soulread.evaluate("leduc_poker", "gto", "rock")] == ["tight"] * 2
 
@@ -76,10 +78,14 @@ def test_params_saved_on_windows_read_the_same(params):
             "recipes.grpo.grpo: unknown param 'kl_coeficient' .*'kl_coefficient'",
         ),
         ("seed: 0", "seed: 0\nsead: 1", "unknown param 'sead'"),
-        ("[kuhn_poker,", "[kuhn,", "Unknown game 'kuhn'"),
+        ("kuhn_poker: {}", "kuhn: {}", "Unknown game 'kuhn'"),
         ("rows: 64000", "rows: many", "mixtures.kuhn-paper.rows: .*got 'many'"),
         ("recipe: grpo", "recipe: gpro", "Unknown recipe 'gpro'"),
-        ("style: bluff", "style: maniac", "no wording for the style 'maniac'"),
+        (
+            "    opponents:\n",
+            "    opponents:\n      x: {style: maniac, rule: uniform}\n",
+            "no wording for the style 'maniac'",
+        ),
         ("name: llm", "name: ../llm", "untuned_agents.kuhn-llm.name"),
         ("name: llm", "name: gto", "two agents are called 'gto'"),
         ("kl_clamp: 10", "kl_clamp: 5", "recipes.paper: verl needs"),

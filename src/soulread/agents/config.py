@@ -1,19 +1,59 @@
-"""Settings of the matches against opponents that fight back."""
+"""The agents that params.yaml lists, and settings of the matches against opponents that fight back."""
 
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from soulread.core.params import Config
+from soulread.core.params import Config, Count, Name, NonNegative, Positive, at_most, param
+from soulread.games.config import GameSection
+from soulread.opponents.config import require_tracked
+
+LANGUAGE_MODEL_SECTIONS = ("untuned_agents", "trained_agents")
+# The names of built-in agents, which no entry of params.yaml may take.
+RESERVED_NAMES = (
+    *("random", "gto", "best-blind", "best-equilibrium", "best-response", "simple-rule", "lookup"),
+    *("bayes", "budgeted", "adaptive", "adaptive-safe", "switch", "learn", "feign"),
+)
+
+
+class OwnAgentConfig(Config):
+    agent: str = Field(
+        description="Your class as `opponents.MODULE:CLASS`, or a policy file in `opponents/`."
+    )
+    games: list[Name] | None = Field(None, description="The games that it plays. By default it plays all.")
+
+    @field_validator("agent")
+    @classmethod
+    def _is_tracked(cls, source: str) -> str:
+        require_tracked(source)
+        return source
+
+    def plays(self, game: str) -> bool:
+        return self.games is None or game in self.games
+
+
+def own_agents(game: str) -> dict[str, str]:
+    """The users' agents that play a game: each name, and its `module:attr` or its path in the workspace."""
+    listed = param("agents", dict[Name, OwnAgentConfig], {})
+    return {name: own.agent for name, own in listed.items() if own.plays(game)}
+
+
+def language_models(game: str) -> list[str]:
+    """The names of a game's untuned and trained language models, whether or not they have been run."""
+    sections = [param(section, dict[str, dict], {}) for section in LANGUAGE_MODEL_SECTIONS]
+    return [str(e.get("name")) for section in sections for e in section.values() if e.get("game") == game]
 
 
 class BudgetedConfig(Config):
-    # Chips a hand that it may lose to anyone in the long run. It must exceed the solver's error.
-    budget: float = Field(ge=1e-4)
-    # The further exploitabilities at which it keeps a counter to each style.
-    risks: list[PositiveFloat] = Field(max_length=20)
-    # It risks its savings no faster than over this many hands.
-    pace: int = Field(ge=1)
+    budget: float = Field(
+        ge=1e-4,
+        le=10**6,
+        description="Chips a hand that it may lose to anyone in the long run. Keep it above `solver.target`.",
+    )
+    risks: list[Positive] = Field(
+        max_length=20, description="The further exploitabilities at which it keeps a counter to each style."
+    )
+    pace: Count = Field(description="It spreads the risking of its savings over at least this many hands.")
 
     @model_validator(mode="after")
     def _risks_exceed_the_budget(self) -> Self:
@@ -22,13 +62,31 @@ class BudgetedConfig(Config):
         return self
 
 
-class FightConfig(Config):
-    hands: int = Field(ge=10, le=100_000)
-    # For each kind of opponent, in each seat.
-    matches: int = Field(ge=2, le=2000)
-    # The learner picks a new best response this often, and a hand's weight halves in its memory in this time.
-    relearn_every: int = Field(ge=1)
-    half_life: float = Field(ge=1)
-    budgeted: BudgetedConfig
-    # Where the curve of gain against risk is computed.
-    curve_budgets: list[NonNegativeFloat] = Field(max_length=50)
+class FightConfig(GameSection):
+    SECTION = "fights"
+    hands: int = Field(ge=10, le=100_000, description="The length of one match.")
+    matches: int = Field(ge=2, le=2000, description="Matches for each adaptive opponent and seat.")
+    relearn_every: Count = Field(description="Hands after which `learn` picks a new best response.")
+    half_life: float = Field(
+        ge=1, le=10**12, description="Hands over which an old hand's weight halves in the memory of `learn`."
+    )
+    budgeted: BudgetedConfig = Field(description="The [budgeted agent](fights.md#the-budgeted-agent).")
+    curve_budgets: list[NonNegative] = Field(
+        max_length=50, description="The exploitabilities at which the curve of gain against risk is computed."
+    )
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return {
+            "hands": 600,
+            "matches": 20,
+            "relearn_every": 10,
+            "half_life": 200,
+            "budgeted": {"budget": 0.02, "risks": [0.1, 0.3], "pace": 10},
+            "curve_budgets": [0, 0.02, 0.1, 0.3],
+        }
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        at_most(5 * 10**7, self.hands * self.matches, "hands x matches")
+        return self

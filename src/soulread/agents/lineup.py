@@ -30,7 +30,9 @@ class Lineup:
         if workspace is None:
             return {}
         entries = [
-            e for key in ("untuned_agents", "trained_agents") for e in param(key, dict[str, dict]).values()
+            e
+            for key in ("untuned_agents", "trained_agents")
+            for e in param(key, dict[str, dict], {}).values()
         ]
         names = [str(entry.get("name")) for entry in entries if entry.get("game") == game]
         paths = {name: workspace / "models" / game / "probabilities" / f"{name}.parquet" for name in names}

@@ -1,32 +1,96 @@
-"""Settings of the equilibrium solver."""
+"""The `games` of params.yaml, the sections that hold an entry for each, and the solver's settings."""
 
-from typing import Annotated, Literal
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, PositiveInt
+from pydantic import Field, model_validator
 
-from soulread.core.errors import unknown
-from soulread.core.params import Config, param
-from soulread.games.specs import SPECS
+from soulread.core.errors import SoulreadError
+from soulread.core.param_keys import merged
+from soulread.core.params import PARAMS_FILE, Config, Count, Name, find_param, param, validate
 
-
-def _known_game(name: str) -> str:
-    if name not in SPECS:
-        raise unknown("game", name, SPECS)
-    return name
+# Their settings are part of published results, so no default may stand in for a missing one.
+BUILT_IN = ("kuhn_poker", "leduc_poker")
+GameName = Name
 
 
-GameName = Annotated[str, AfterValidator(_known_game)]
+class GameEntry(Config):
+    openspiel: str = Field(
+        "", max_length=2000, description="OpenSpiel's game string. By default it is the entry's name."
+    )
+    rules: str = Field(
+        "", max_length=20_000, description="The rules in words, for a language model's prompt."
+    )
+    title: str = Field("", max_length=200, description="What reports call the game.")
+    match_hands: int | None = Field(
+        None, ge=1, le=100_000, description="The length of a match in the matrix."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_empty(cls, given: Any) -> Any:
+        return {} if given is None else given
 
 
-class SolverConfig(Config):
-    algorithm: Literal["cfr", "cfr+", "dcfr"]
-    target: float = Field(ge=1e-12)
-    max_iterations: PositiveInt
+def game_entry(name: str) -> GameEntry | None:
+    """The game's entry under `games`, with its game string filled in. None if it is not listed."""
+    entry = param("games", dict[str, GameEntry], {}).get(name)
+    return entry and entry.model_copy(update={"openspiel": entry.openspiel or name})
 
 
-# For a game that the pipeline does not play, and that so has no entry in params.yaml.
+def written_for(section: str, game: str) -> Any:
+    """What params.yaml itself holds at `section.game`. Only a game that is not built in may have nothing."""
+    try:
+        return find_param([section, game])
+    except KeyError:
+        if game in BUILT_IN:
+            raise SoulreadError(f"{PARAMS_FILE} has no entry {section}.{game}.") from None
+        return None
+
+
+class GameSection(Config):
+    """Settings that params.yaml holds for each game, under `SECTION.GAME`."""
+
+    SECTION: ClassVar[str]
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        """For a game other than Kuhn and Leduc, written as in params.yaml."""
+        raise NotImplementedError
+
+    @classmethod
+    def completed(cls, game: str, written: Any) -> Any:
+        if game in BUILT_IN or not isinstance(written, dict | None):
+            return written
+        return cls._over_defaults(cls.defaults(game), written or {})
+
+    @classmethod
+    def _over_defaults(cls, defaults: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:
+        return merged(defaults, written)
+
+    @classmethod
+    def of(cls, game: str) -> Self:
+        """A game's settings: those in params.yaml and, unless it is Kuhn or Leduc, defaults for the rest.
+
+        >>> SolverConfig.of("goofspiel(num_cards=3)").algorithm
+        'dcfr'
+        """
+        given = cls.completed(game, written_for(cls.SECTION, game))
+        return validate(cls, given, PARAMS_FILE, f"{cls.SECTION}.{game}")
+
+
+class SolverConfig(GameSection):
+    SECTION = "solver"
+    algorithm: Literal["cfr", "cfr+", "dcfr"] = Field(description="The variant of CFR.")
+    target: float = Field(ge=1e-12, le=10**6, description="The exploitability to reach, in chips a hand.")
+    max_iterations: Count = Field(description="The solver gives up after this many iterations.")
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return UNLISTED_SOLVER.model_dump()
+
+
 UNLISTED_SOLVER = SolverConfig(algorithm="dcfr", target=1e-5, max_iterations=3_000_000)
 
 
 def solver_config(game: str) -> SolverConfig:
-    return param(f"solver.{game}", SolverConfig) if game in SPECS else UNLISTED_SOLVER
+    return SolverConfig.of(game)

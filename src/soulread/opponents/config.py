@@ -8,42 +8,72 @@ from pydantic import Field, model_validator
 
 from soulread.core.errors import unknown
 from soulread.core.params import Config, Name
+from soulread.games.config import GameSection
 
-# dvc.yaml cannot list files that only params name, so the opponents stage depends on this whole folder.
+# dvc.yaml cannot list files that only params name, so stages depend on this whole folder.
 OWN_FOLDER = "opponents"
+MAX_OPPONENTS = 2000
+
+
+def require_tracked(source: str) -> None:
+    """Refuse a file or `module:attr` that lies outside the folder that DVC watches."""
+    is_file = posixpath.normpath(source).startswith(f"{OWN_FOLDER}/")
+    if not (is_file or re.fullmatch(rf"{OWN_FOLDER}\.[\w.]+:\w+", source)):
+        raise ValueError(
+            f"DVC would not notice a change to {source!r:.200}. Move or link it into {OWN_FOLDER}/, and "
+            f"name it as {OWN_FOLDER}/FILE or {OWN_FOLDER}.MODULE:ATTR"
+        )
 
 
 class OpponentConfig(Config):
-    style: Name
-    rule: str = ""
-    args: dict[str, Any] = Field(default_factory=dict)
-    # In place of a rule: a policy file, or an OpenSpiel policy as `module:attr`.
-    policy: str = ""
+    style: Name = Field(description="The style that the profiler and the prompts call it by.")
+    rule: str = Field("", description="The [rule](#adding-an-opponent) that makes its policy.")
+    args: dict[str, Any] = Field(default_factory=dict, description="The rule's arguments.")
+    policy: str = Field(
+        "", description="In place of a rule: a policy file in `opponents/`, or `opponents.MODULE:ATTR`."
+    )
 
     @model_validator(mode="after")
     def _has_one_tracked_source(self) -> Self:
         if bool(self.rule) == bool(self.policy) or (self.policy and self.args):
             raise ValueError("give either `rule` and its `args`, or `policy`")
-        is_tracked = posixpath.normpath(self.policy).startswith(f"{OWN_FOLDER}/") or re.fullmatch(
-            rf"{OWN_FOLDER}\.[\w.]+:\w+", self.policy
-        )
-        if self.policy and not is_tracked:
-            raise ValueError(
-                f"DVC would not notice a change to {self.policy!r}. Move or link it into {OWN_FOLDER}/, and "
-                f"name it as {OWN_FOLDER}/FILE or {OWN_FOLDER}.MODULE:ATTR"
-            )
+        if self.policy:
+            require_tracked(self.policy)
         return self
 
 
-class PopulationConfig(Config):
-    # Whether an average weighs each style equally or each opponent.
-    average_over: Literal["styles", "opponents"]
-    # The opponent that the agent `gto` plays as.
-    gto: Name
-    opponents: dict[Name, OpponentConfig]
+class PopulationConfig(GameSection):
+    SECTION = "population"
+    average_over: Literal["styles", "opponents"] = Field(
+        description="Whether each style or each opponent has equal weight, in averages and in every prior."
+    )
+    gto: Name = Field(description="The opponent that the agent `gto` plays as.")
+    opponents: dict[Name, OpponentConfig] = Field(
+        max_length=MAX_OPPONENTS, description="The opponents that agents are trained and scored on."
+    )
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        opponents = {
+            "random": {"style": "random", "rule": "uniform"},
+            "gto": {"style": "gto", "rule": "equilibrium"},
+        }
+        return {"average_over": "opponents", "gto": "gto", "opponents": opponents}
+
+    @classmethod
+    def _over_defaults(cls, defaults: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:
+        return defaults | written | {"opponents": over_table(defaults["opponents"], written.get("opponents"))}
 
     @model_validator(mode="after")
     def _gto_is_an_opponent(self) -> Self:
         if self.gto not in self.opponents:
             raise unknown("opponent", self.gto, self.opponents)
         return self
+
+
+def over_table(generated: dict[str, Any], written: Any) -> Any:
+    """As beside a data file: an entry joins the generated ones or replaces one, and null leaves one out."""
+    if not isinstance(written, dict | None):
+        return written
+    table = generated | (written or {})
+    return {name: entry for name, entry in table.items() if entry is not None or name not in generated}

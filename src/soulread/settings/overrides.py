@@ -1,6 +1,5 @@
 """Changes to params.yaml that are given as `KEY=VALUE`."""
 
-import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,12 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.tokens import AliasToken
 
 from soulread.core.errors import SoulreadError, unknown
-from soulread.core.files import read_text, write_text
-from soulread.core.params import PARAMS_FILE, read_yaml
+from soulread.core.files import write_text
+from soulread.core.params import PARAMS_FILE, params_path
+from soulread.core.yaml_files import parse_yaml
+from soulread.games.config import BUILT_IN
+from soulread.settings.editing import as_text, load_editable, set_param
+from soulread.settings.sections import GAME_SECTIONS, OPTIONAL_SECTIONS
 
 Overrides = Mapping[str, Any] | Iterable[str]
 LONGEST_OVERRIDE, MOST_BRACKETS = 100_000, 500
@@ -30,8 +33,8 @@ def _value(key: str, text: str) -> Any:
     yaml = YAML(typ="safe", pure=True)
     try:
         if not any(isinstance(token, AliasToken) for token in yaml.scan(text)):
-            return yaml.load(text)
-    except (YAMLError, RecursionError, TypeError, ValueError):
+            return parse_yaml(text, f"The value of {key:.80}")
+    except YAMLError:
         raise SoulreadError(f"The value of {key} is not valid YAML: {text!r:.80}.") from None
     # It can stand for more than fits in memory.
     raise SoulreadError(f"The value of {key} has a YAML alias. Write it out, or quote the `*`.")
@@ -51,39 +54,37 @@ def parse_overrides(given: Overrides, several: bool = False) -> dict[str, Any]:
     return parsed
 
 
-def assign(params: Any, dotted_key: str, value: Any) -> None:
-    """A key must exist, so that a misspelling is not taken for a new entry. `+KEY` adds one."""
+def assign(params: Any, dotted_key: str, value: Any, folder: Path | None = None) -> None:
+    """A key must exist, so that a misspelling is not taken for a new entry. `+KEY` adds one.
+
+    `folder` holds the data files that `params` include, and is by default the current workspace.
+    """
     if dotted_key == "preset":
         raise SoulreadError("The param `preset` is only a label. Choose a preset with `--preset`.")
-    parts = dotted_key.removeprefix("+").split(".")
-    for depth, part in enumerate(parts, 1):
-        above, last = ".".join(parts[: depth - 1]), depth == len(parts)
-        if not isinstance(params, dict):
-            raise SoulreadError(f"Cannot set {dotted_key}: {above} has no entries. Set {above} as a whole.")
-        if part not in params and not (last and dotted_key.startswith("+")):
-            known = unknown(f"param in {above}:" if above else "param", part, map(str, params))
-            raise SoulreadError(f"{known} To add it, write +{dotted_key}." if last and above else str(known))
-        if last:
-            params[part] = value
-        params = params[part]
+    key = dotted_key.removeprefix("+")
+    top, game, *_ = [*key.split("."), ""]
+    games = params.get("games")
+    is_own_game = game not in BUILT_IN and isinstance(games, list | dict) and game in games
+
+    def on_missing(section: str, name: str, known: list[str]) -> None:
+        is_last = section.count(".") + bool(section) == key.count(".")
+        # What is not written out may be a default, and check_params knows those.
+        has_default = top == "benchmark" or (is_own_game and top in (*GAME_SECTIONS, "games"))
+        if has_default or (not section and name in OPTIONAL_SECTIONS) or (is_last and key != dotted_key):
+            return
+        error = unknown(f"param in {section}:" if section else "param", name, known)
+        raise SoulreadError(f"{error} To add it, write +{key}." if is_last and section else str(error))
+
+    set_param(params, key, value, folder or params_path().parent, on_missing)
 
 
 def write_overrides(workspace: Path, overrides: Mapping[str, Any]) -> None:
     """Comments and layout stay as they are."""
     path = workspace / PARAMS_FILE
-    before = read_yaml(path)
-    yaml = YAML()
-    yaml.width = 200
-    yaml.indent(sequence=4, offset=2)
-    yaml.representer.add_representer(
-        type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    params, text = yaml.load(read_text(path)), io.StringIO()
+    params = load_editable(path)
+    before = as_text(params)
     for key, value in overrides.items():
-        assign(params, key, value)
-    try:
-        yaml.dump(params, text)
-    except YAMLError as error:
-        raise SoulreadError(f"A param must be text, a number, a list or a mapping: {error}") from None
-    if params != before:
-        write_text(path, text.getvalue())
+        assign(params, key, value, workspace)
+    if (text := as_text(params)) != before:
+        parse_yaml(text, f"{PARAMS_FILE} with these changes")
+        write_text(path, text)

@@ -1,21 +1,26 @@
 """Write a preset into params.yaml."""
 
-import io
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from soulread.core.errors import SoulreadError, unknown
-from soulread.core.files import read_text, write_text
-from soulread.core.params import PARAMS_FILE, current_workspace, read_yaml
+from soulread.core.files import write_text
+from soulread.core.param_keys import INCLUDE, current_key, joined
+from soulread.core.params import PARAMS_FILE, current_workspace, read_yaml, template_root
+from soulread.settings.editing import ABSENT, NoEntries, as_text, load_editable, set_param
 
-# In presets/default.yaml, the value of a key that only another preset adds.
-ABSENT = "absent"
+
+class _Removed(Exception):
+    """The user took out the entry that a key belongs to, such as a mixture or a game."""
 
 
 def preset(name: str) -> list[str]:
-    """Write a preset into the workspace's params.yaml, and return the keys that changed."""
+    """Write `presets/NAME.yaml` into the workspace's params.yaml, and return the dotted keys that changed.
+
+    For example, `soulread.preset("smoke")` shortens every stage, and `soulread.preset("default")` undoes it.
+    """
     workspace = current_workspace()
     params, changed = with_preset(workspace, name)
     if changed:
@@ -26,42 +31,54 @@ def preset(name: str) -> list[str]:
 def with_preset(root: Path, name: str) -> tuple[str, list[str]]:
     """The default preset goes first and undoes any other. Comments, and keys that neither names, stay."""
     files = {path.stem: path for path in sorted((root / "presets").glob("*.yaml"))}
-    name = name.strip().lower() if name not in files else name
-    if name not in files:
-        raise unknown("preset", name, files)
-    yaml = YAML()
-    yaml.width = 200
-    yaml.indent(sequence=4, offset=2)
-    yaml.representer.add_representer(
-        type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    overlay: dict[str, Any] = {}
-    for path in (root / "presets" / "default.yaml", files[name]):
-        read_yaml(path)  # Refuses a broken file with a clear message.
-        overlay |= yaml.load(read_text(path))
-    optional = {key for key, value in read_yaml(root / "presets" / "default.yaml").items() if value == ABSENT}
-    read_yaml(root / PARAMS_FILE)
-    params = yaml.load(read_text(root / PARAMS_FILE))
-    changed = [
-        key
-        for key, value in (overlay | {"preset": name}).items()
-        if _assign(params, key, value, name, key in optional)
-    ]
-    text = io.StringIO()
-    yaml.dump(params, text)
-    return text.getvalue(), changed
+    name = _known(name, files)
+    read: dict[str, dict[str, Any]] = {}
+    usual = _keys(_known("default", files), files, read)
+    overlay = _laid_over(usual, _keys(name, files, read)) | {"preset": name}
+    shipped = read_yaml(template_root() / "presets" / "default.yaml")
+    params, changed = load_editable(root / PARAMS_FILE), []
+
+    def on_missing(key: str, section: str, part: str, _: list[str]) -> None:
+        is_last = joined(section, part) == key
+        if key not in shipped and not (usual.get(key) == ABSENT and (is_last or not section)):
+            raise NoEntries
+        if section and not is_last:
+            raise _Removed
+
+    for key, value in overlay.items():
+        try:
+            with suppress(_Removed):
+                if set_param(params, key, value, root, partial(on_missing, key)):
+                    changed.append(key)
+        except NoEntries:
+            raise SoulreadError(f"The preset {name} sets {key}, which {PARAMS_FILE} does not have.") from None
+    return as_text(params), changed
 
 
-def _assign(params: Any, dotted_key: str, value: Any, preset_name: str, is_optional: bool) -> bool:
-    *sections, key = str(dotted_key).split(".")
-    for section in sections:
-        params = params.get(section) if isinstance(params, dict) else None
-    if not isinstance(params, dict) or not (key in params or is_optional):
-        raise SoulreadError(f"The preset {preset_name} sets {dotted_key}, which {PARAMS_FILE} does not have.")
-    if params.get(key, ABSENT) == value:
-        return False
-    if value == ABSENT:
-        del params[key]
-    else:
-        params[key] = value
-    return True
+def _known(name: object, files: dict[str, Path]) -> str:
+    stem = name if name in files else str(name).strip().lower()
+    if stem not in files:
+        raise unknown("preset", stem, files)
+    return str(stem)
+
+
+def _keys(
+    name: str, files: dict[str, Path], read: dict[str, dict[str, Any]], inside: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """A preset's dotted keys and values, over those of the presets that it includes. `read` keeps them."""
+    if name in inside:
+        raise SoulreadError(f"Presets include one another in a cycle: {' > '.join((*inside, name))}.")
+    if name not in read:
+        own = load_editable(files[name])
+        names = own.pop(INCLUDE, None) or []
+        keys: dict[str, Any] = {}
+        for other in names if isinstance(names, list) else [names]:
+            keys = _laid_over(keys, _keys(_known(str(other), files), files, read, (*inside, name)))
+        read[name] = _laid_over(keys, {current_key(str(key)): value for key, value in own.items()})
+    return read[name]
+
+
+def _laid_over(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """A section that is set as a whole takes the place of the earlier keys inside it."""
+    sections = tuple(f"{key}." for key in later)
+    return {key: value for key, value in earlier.items() if not key.startswith(sections)} | later

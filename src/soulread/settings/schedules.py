@@ -1,6 +1,6 @@
 """The `schedules` of params.yaml."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator, model_validator
@@ -10,11 +10,13 @@ from soulread.core.params import Config, Name
 
 
 class ScheduleConfig(Config):
-    flow: Literal["pipeline", "goe-llm", "holdem", "sweep"] = "pipeline"
-    cron: str | None = None
-    every_minutes: Annotated[float, Field(ge=0.1, le=366 * 24 * 60)] | None = None
-    timezone: str = "UTC"
-    parameters: dict[Name, Any] = Field(default_factory=dict)  # The fields of the flow's form.
+    flow: Literal["pipeline", "goe-llm", "holdem", "sweep"] = Field("pipeline", description="What to run.")
+    cron: str | None = Field(None, description='When to run, such as "0 2 * * *".')
+    every_minutes: float | None = Field(
+        None, ge=0.1, le=366 * 24 * 60, description="In place of `cron`: the time between runs."
+    )
+    timezone: str = Field("UTC", description="The time zone of `cron`, such as Europe/Paris.")
+    parameters: dict[Name, Any] = Field(default_factory=dict, description="The fields of the flow's form.")
 
     @field_validator("timezone")
     @classmethod

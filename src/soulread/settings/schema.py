@@ -1,17 +1,19 @@
 """The whole of params.yaml, checked before the first stage so that a slip costs no training time."""
 
-from typing import Self
+from typing import Any, Self
 
-from pydantic import NonNegativeFloat, model_validator
+from pydantic import Field, model_validator
 
-from soulread.agents.config import FightConfig
-from soulread.arena.config import YARDSTICKS, EvaluationConfig
+from soulread.agents.config import FightConfig, OwnAgentConfig
+from soulread.arena.config import BenchmarkConfig, EvaluationConfig
 from soulread.arena.holdem.config import HoldemConfig
-from soulread.core.errors import unknown
-from soulread.core.params import PARAMS_FILE, Config, Name, params_path, read_yaml, validate
-from soulread.games.config import GameName, SolverConfig
+from soulread.core.param_keys import resolved
+from soulread.core.params import PARAMS_FILE, Config, Name, NonNegative, params_path, read_params, validate
+from soulread.games.config import GameEntry, SolverConfig
 from soulread.opponents.config import PopulationConfig
+from soulread.settings.consistency import check_games, check_references
 from soulread.settings.schedules import ScheduleConfig
+from soulread.settings.sections import OPTIONAL_SECTIONS
 from soulread.training.goe_llm.config import (
     LanguageModelConfig,
     MixtureConfig,
@@ -20,59 +22,80 @@ from soulread.training.goe_llm.config import (
     TrainedAgentConfig,
     UntunedAgentConfig,
     VerlConfig,
+    completed_styles,
 )
 from soulread.training.profiler.config import ProfilerConfig, WindowsConfig
 
+# What fills in the defaults of each section that has an entry for each game.
+_COMPLETED = {
+    kind.SECTION: kind.completed
+    for kind in (SolverConfig, PopulationConfig, WindowsConfig, ProfilerConfig, EvaluationConfig, FightConfig)
+} | {"styles": completed_styles}
+
+
+def _listing(description: str) -> Any:
+    return Field(default_factory=dict, description=description)
+
 
 class Settings(Config):
-    preset: Name
-    seed: int
-    games: list[GameName]
-    solver: dict[GameName, SolverConfig]
-    population: dict[GameName, PopulationConfig]
-    styles: dict[GameName, dict[Name, StyleConfig]]
-    windows: dict[GameName, WindowsConfig]
-    profiler: dict[GameName, ProfilerConfig]
-    counter_tolerance: NonNegativeFloat
-    mixtures: dict[Name, MixtureConfig]
-    models: dict[Name, str]
-    llm: LanguageModelConfig
-    recipes: dict[Name, RecipeConfig]
-    verl: VerlConfig
-    untuned_agents: dict[Name, UntunedAgentConfig]
-    trained_agents: dict[Name, TrainedAgentConfig]
-    evaluation: dict[GameName, EvaluationConfig]
-    fights: dict[GameName, FightConfig]
-    holdem: HoldemConfig
-    schedules: dict[Name, ScheduleConfig] | None = None
+    preset: Name = Field(description="The preset that was applied last. It is only a label.")
+    seed: int = Field(ge=-(2**128), le=2**128, description="Every random stream derives from it.")
+    games: list[Name] = Field(description="The games of the pipeline. Their names name folders and stages.")
+    solver: dict[Name, SolverConfig] = _listing("How each game's equilibrium is found.")
+    population: dict[Name, PopulationConfig] = _listing("Each game's opponents.")
+    styles: dict[Name, dict[Name, StyleConfig]] = _listing("What a prompt says of each style.")
+    windows: dict[Name, WindowsConfig] = _listing(
+        "The windows of recent hands that the profiler learns from."
+    )
+    profiler: dict[Name, ProfilerConfig] = _listing("The network that tells a style from a window.")
+    counter_tolerance: NonNegative = Field(
+        description="Chips a hand within which two policies count as even."
+    )
+    mixtures: dict[Name, MixtureConfig] = _listing("Training sets for language models.")
+    models: dict[Name, str] = _listing("Language models, each a Hugging Face name or a folder.")
+    llm: LanguageModelConfig = Field(description="How every language model is run.")
+    recipes: dict[Name, RecipeConfig] = _listing("Ways to train a language model.")
+    verl: VerlConfig = Field(description="The cluster for `trainer: verl`: see [gpu.md](gpu.md).")
+    untuned_agents: dict[Name, UntunedAgentConfig] = _listing("Language models that play as published.")
+    trained_agents: dict[Name, TrainedAgentConfig] = _listing("Language models that are trained first.")
+    agents: dict[Name, OwnAgentConfig] = _listing("Your own agents, scored beside the built-in ones.")
+    evaluation: dict[Name, EvaluationConfig] = _listing("The matrix of agents against fixed opponents.")
+    fights: dict[Name, FightConfig] = _listing(
+        "Matches against opponents that adapt: see [fights.md](fights.md)."
+    )
+    benchmark: BenchmarkConfig = Field(
+        BenchmarkConfig(), description="Every game's matches against the suites of generated opponents."
+    )
+    holdem: HoldemConfig = Field(description="No-limit hold'em: see [holdem.md](holdem.md).")
+    schedules: dict[Name, ScheduleConfig] | None = Field(
+        None, description="Runs that `soulread serve` starts: see [serve.md](serve.md#schedules)."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        params = resolved("", given, params_path().parent)
+        params = {k: v for k, v in params.items() if v is not None or k not in OPTIONAL_SECTIONS}
+        if "games" not in params:
+            return params
+        games = validate(dict[Name, GameEntry], params["games"], "", "games")
+        check_games(games)
+        for section, complete in _COMPLETED.items():
+            if isinstance(written := params.get(section) or {}, dict):
+                filled = {game: complete(game, written.get(game)) for game in games}
+                params[section] = written | {
+                    game: entry for game, entry in filled.items() if entry is not None
+                }
+        return params | {"games": list(games)}
 
     @model_validator(mode="after")
     def _names_refer_to_something(self) -> Self:
-        agents = {**self.untuned_agents, **self.trained_agents}
-        for entries in (self.mixtures, self.untuned_agents, self.trained_agents):
-            for key, entry in entries.items():
-                if entry.game not in self.games:
-                    raise ValueError(f"{key} is for {entry.game}, which `games` does not list")
-        for agent in agents.values():
-            if agent.model not in self.models:
-                raise unknown("entry of `models`", agent.model, self.models)
-        for key, trained in self.trained_agents.items():
-            if trained.recipe not in self.recipes:
-                raise unknown("recipe", trained.recipe, self.recipes)
-            mixtures = [name for name, mixture in self.mixtures.items() if mixture.game == trained.game]
-            if trained.mixture not in mixtures:
-                raise unknown(f"{trained.game} mixture for {key}:", trained.mixture, mixtures)
-        for game in self.games:
-            names = [agent.name for agent in agents.values() if agent.game == game]
-            if not names:
-                raise ValueError(f"{game} needs an entry in untuned_agents or trained_agents")
-            if repeated := [name for name in names if [*YARDSTICKS, "budgeted", *names].count(name) > 1]:
-                raise ValueError(f"two agents are called {repeated[0]!r} in {game}")
-            for opponent in self.population[game].opponents.values() if game in self.population else ():
-                if opponent.style not in self.styles.get(game, {}):
-                    raise ValueError(f"styles.{game} has no wording for the style {opponent.style!r}")
+        check_references(self)
         return self
 
 
 def load_settings() -> Settings:
-    return validate(Settings, read_yaml(params_path()), PARAMS_FILE)
+    """All the workspace's params, checked, with data files read in and every game's defaults filled in."""
+    return validate(Settings, read_params(), PARAMS_FILE)

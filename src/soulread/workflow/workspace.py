@@ -9,7 +9,7 @@ from soulread.core.files import StrPath, replacing, write_text
 from soulread.core.params import PARAMS_FILE, template_root
 from soulread.settings.presets import with_preset
 
-SHIPPED_FOLDERS = ("stages", "flows", "presets", "opponents")
+SHIPPED_FOLDERS = ("stages", "flows", "presets", "opponents", "populations")
 DOTFILES = {
     ".gitignore": "__pycache__/\n/src/soulread\n/data/\n/models/\n/.checkpoints/\n/wandb/\n",
     ".dvcignore": "__pycache__/\n",

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, model_validator
 
 from soulread.agents.holdem.actor_critic.config import PaperConfig
 from soulread.agents.holdem.ppo.config import AgentConfig, Hands, PpoConfig
@@ -13,21 +13,23 @@ Entrant = Literal["agent", "paper", "random", "always-call", "always-all-in", "e
 
 
 class MatchesConfig(Config):
-    hands: Hands
-    cross_play_hands: Hands
+    hands: Hands = Field(description="Hands of each trained agent against each bot.")
+    cross_play_hands: Hands = Field(description="Hands of each pair in the table of all against all.")
 
 
 class PredictionConfig(Config):
-    train_hands: Annotated[int, Field(ge=100, multiple_of=100)]
-    test_hands: Annotated[int, Field(ge=200, multiple_of=100)]
-    candidates: Candidates
+    train_hands: int = Field(ge=100, le=10**8, multiple_of=100, description="Hands that it learns from.")
+    test_hands: int = Field(
+        ge=200, le=10**8, multiple_of=100, description="Fresh hands that it is scored on."
+    )
+    candidates: Candidates = Field(description="Holdings sampled for the best possible prediction.")
 
 
 class ExploitConfig(Config):
-    lbr_hands: Hands
-    candidates: Candidates
-    learner: PpoConfig
-    test_hands: Hands
+    lbr_hands: Hands = Field(description="Hands that each local best response plays.")
+    candidates: Candidates = Field(description="Holdings that local best response weighs.")
+    learner: PpoConfig = Field(description="The best-response learner, trained against the frozen agent.")
+    test_hands: Hands = Field(description="Hands that the learner then plays for its score.")
 
 
 Conditions = dict[Name, dict[str, Any]]  # Each a set of changes to the paper's settings.
@@ -45,18 +47,20 @@ def study_conditions() -> dict[str, PaperConfig]:
 
 
 class StudyConfig(Config):
-    seeds: list[NonNegativeInt]
-    conditions: Conditions
+    seeds: list[Annotated[int, Field(ge=0, le=2**64)]] = Field(
+        max_length=1000, description="One stage for each. With none, there is no study."
+    )
+    conditions: Conditions = Field(description="Each a set of changes to `holdem.paper`.")
 
 
 class HoldemConfig(Config):
-    paper: PaperConfig
-    agent: AgentConfig
-    matches: MatchesConfig
-    prediction: PredictionConfig
-    exploit: ExploitConfig
-    exploited: list[Entrant]
-    study: StudyConfig
+    paper: PaperConfig = Field(description='The agent of "Bluffing with Precision".')
+    agent: AgentConfig = Field(description="The PPO agent.")
+    matches: MatchesConfig = Field(description="The matches that score both agents.")
+    prediction: PredictionConfig = Field(description="A test of the opponent model against known bots.")
+    exploit: ExploitConfig = Field(description="The attackers that bound exploitability from below.")
+    exploited: list[Entrant] = Field(description="The agents that they attack.")
+    study: StudyConfig = Field(description="The ablation study: see `presets/study.yaml`.")
 
     @model_validator(mode="after")
     def _conditions_are_valid(self) -> Self:

@@ -32,8 +32,9 @@ def pair_up(
     population: Population, config: MixtureConfig, calibration: pd.DataFrame, tolerance: float
 ) -> list[Pairing]:
     """`calibration` counts the profiler's reads by seat, style, confidence and true opponent."""
-    total = sum(matchup.size for matchup in config.matchups)
-    pairings = [_pairing(population, matchup, matchup.size / total, tolerance) for matchup in config.matchups]
+    matchups = config.matchups_for(population.styles)
+    total = sum(matchup.size for matchup in matchups)
+    pairings = [_pairing(population, matchup, matchup.size / total, tolerance) for matchup in matchups]
     if config.read != "uncertain":
         return pairings
     # A style that is left out of the matchups must not come back in through the profiler's mistakes.

@@ -45,8 +45,8 @@ class League:
     ) -> None:
         self.config, self.live, self.rng = config, live, rng
         self.selves = [first]
-        shares = config.shares.model_dump()
-        weights = np.array([shares.get(group, shares["bots"] / 4) for group in GROUPS])
+        # The groups keep the shares' old names. The four bots have none, and split one share.
+        weights = np.array([getattr(config.shares, group, config.shares.bots / 4) for group in GROUPS])
         self.group = np.searchsorted(weights.cumsum() / weights.sum(), (np.arange(tables) + 0.5) / tables)
         self.past_self = np.zeros(tables, np.int64)
         self.tilt = np.zeros((tables, 2, len(ACTIONS)), np.float32)  # Before the flop and after it.
@@ -71,7 +71,7 @@ class League:
         timid = group == TIMID
         bias[timid, -1] = -np.abs(bias[timid, -1])
         slope[timid] = np.abs(slope[timid]) * (-1, 0, 1)
-        spread = np.isin(group, (TILTED, TIMID)) * self.rng.uniform(0, self.config.tilt, len(rows))
+        spread = np.isin(group, (TILTED, TIMID)) * self.rng.uniform(0, self.config.perturbation, len(rows))
         self.slope[rows] = spread[:, None] * slope[:, KIND_OF_ACTION]
         tilt = bias[:, None, KIND_OF_ACTION] + QUIRKS * self.rng.normal(size=(len(rows), 2, len(ACTIONS)))
         tilt *= np.where(group == BLIND, BLIND_TILT, spread)[:, None, None]

@@ -70,7 +70,7 @@ class Learner:
         critic_inputs = self._critic_inputs(decisions, hands, group)
         values = np.zeros((len(chips), MAX_TURNS), np.float32)
         values[at] = self.critic(critic_inputs)[:, 0]
-        target = lambda_returns(values, hands.turns, chips / CHIPS_PER_UNIT, self.config.trace)[at]
+        target = lambda_returns(values, hands.turns, chips / CHIPS_PER_UNIT, self.config.gae_lambda)[at]
         action = hands.betting["turn_action"][at]
         played = decisions.probabilities[np.arange(len(action)), action]
         advantage = target - values[at]
@@ -89,7 +89,8 @@ class Learner:
             advantage=batch.advantage / (np.sqrt(square, dtype=np.float32) + 1e-6)[batch.stratum]
         )
         rate = config.learning_rate * (1 - done)
-        bonus = config.entropy[0] + done * (config.entropy[1] - config.entropy[0])
+        first, last = config.entropy_coefficient
+        bonus = first + done * (last - first)
         for epoch in range(config.epochs):
             order = self.rng.permutation(len(batch.action))
             for rows in np.array_split(order, max(1, round(len(order) / config.minibatch))):

@@ -66,10 +66,10 @@ def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tu
         if attacks := attacker.drain():
             reviewed = exploiter.review(attacks, hands.swapped(), -chips, np.zeros_like(league.group))
             exploiter.learn([reviewed], EXPLOITER_DONE)
-        if index + 1 in config.league.trials:
+        if index + 1 in config.league.promotion_checks:
             champion, trial_seed = PpoPolicy(league.selves[-1]), derive_seed(seed, "trial", index)
             trial = play_match(
-                learner.policy, champion, config.league.trial_hands, trial_seed, all_ins_at_equity=True
+                learner.policy, champion, config.league.promotion_hands, trial_seed, all_ins_at_equity=True
             )
             if trial.mbb_per_hand > trial.ci95:
                 league.selves.append(learner.policy.network.copy())

@@ -1,33 +1,71 @@
 """Settings of the profiler and of the windows that it learns from."""
 
-from typing import Self
+from itertools import pairwise
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
-from soulread.core.params import Config, Probability
+from soulread.core.params import Count, NonNegative, Positive, Probability, Size, at_most
+from soulread.games.config import GameSection
 from soulread.opponents.reads import Confidence
 
 
-class WindowsConfig(Config):
-    # The k of "last k hands". Agents play with the first; the others are an ablation.
-    lengths: list[PositiveInt] = Field(min_length=1)
-    # For each seat and length.
-    matches: int = Field(ge=50, le=1_000_000)
-    windows_per_match: int = Field(ge=2)
+class WindowsConfig(GameSection):
+    SECTION = "windows"
+    lengths: list[Annotated[int, Field(ge=1, le=10_000)]] = Field(
+        min_length=1,
+        max_length=20,
+        description="How many of the last hands an agent reads. Play uses the first; others are ablations.",
+    )
+    matches: int = Field(ge=50, le=1_000_000, description="Simulated matches for each seat and length.")
+    windows_per_match: int = Field(
+        ge=2, le=10_000, description="Windows cut from each match. The first is short, as at a cold start."
+    )
 
-
-class ProfilerConfig(Config):
-    hidden_layers: list[PositiveInt] = Field(min_length=1)
-    l2: NonNegativeFloat
-    batch: PositiveInt
-    learning_rate: PositiveFloat
-    max_epochs: PositiveInt
-    patience: PositiveInt
-    # The least probability of the likeliest style that counts as each confidence.
-    confidence: dict[Confidence, Probability]
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return {"lengths": [50], "matches": 2000, "windows_per_match": 6}
 
     @model_validator(mode="after")
-    def _every_read_has_a_confidence(self) -> Self:
+    def _fits_in_memory(self) -> Self:
+        if len(set(self.lengths)) < len(self.lengths):
+            raise ValueError("`lengths` holds a length twice")
+        windows = self.matches * self.windows_per_match
+        at_most(2 * 10**7, windows * len(self.lengths), "matches x windows_per_match, over all lengths,")
+        at_most(5 * 10**8, windows * sum(self.lengths), "matches x windows_per_match x the sum of lengths")
+        return self
+
+
+class ProfilerConfig(GameSection):
+    SECTION = "profiler"
+    hidden_layers: list[Annotated[int, Field(ge=1, le=65_536)]] = Field(
+        min_length=1, max_length=100, description="The width of each hidden layer of the MLP."
+    )
+    l2: NonNegative = Field(description="The weight of the L2 penalty.")
+    batch: Size = Field(description="Windows in a minibatch.")
+    learning_rate: Positive = Field(description="Adam's learning rate.")
+    max_epochs: Count = Field(description="The most passes over the training windows.")
+    patience: Count = Field(description="Training stops after this many epochs without a better score.")
+    confidence: dict[Confidence, Probability] = Field(
+        description="The top style's probability from which a read is `sure`, `likely` or `unsure`."
+    )
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return {
+            "hidden_layers": [128, 64],
+            "l2": 1e-4,
+            "batch": 64,
+            "learning_rate": 1e-3,
+            "max_epochs": 200,
+            "patience": 10,
+            "confidence": {"sure": 0.7, "unsure": 0},
+        }
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
         if "sure" not in self.confidence or 0 not in self.confidence.values():
             raise ValueError("confidence needs the level `sure`, and a level that starts at 0")
+        at_most(10**8, sum(a * b for a, b in pairwise(self.hidden_layers)), "the count of hidden weights")
+        at_most(10**9, self.batch * sum(self.hidden_layers), "batch x the sum of hidden_layers")
         return self

@@ -106,7 +106,9 @@ class PaperLearner(Recorder):
         values, gradient = activations[-1][:, VALUE], np.zeros_like(activations[-1])
         weights = returns - values if self.critic else returns
         actions = hands.betting["turn_action"][at]
-        gradient[:, :VALUE] = policy_gradient(decisions.probabilities, actions, weights, self.config.entropy)
+        gradient[:, :VALUE] = policy_gradient(
+            decisions.probabilities, actions, weights, self.config.entropy_coefficient
+        )
         if self.critic:
             gradient[:, VALUE] = huber_gradient(values, returns)
         self.adam.step(self.network.gradient(activations, gradient), self.config.learning_rate)

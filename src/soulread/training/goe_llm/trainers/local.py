@@ -73,8 +73,8 @@ def _phases(
     lm.head = Head(lm.model)
     if recipe.warm_start:
         yield "warm_start", Fit(lm, examples, recipe.warm_start, limits, seed, use_labels=False)
-    if recipe.rivals:
-        lm.head = shortlist(lm.model, reply_tokens(lm, examples), recipe.rivals)
+    if recipe.candidate_tokens:
+        lm.head = shortlist(lm.model, reply_tokens(lm, examples), recipe.candidate_tokens)
     if recipe.supervised:
         yield "supervised", Fit(lm, examples, recipe.supervised, limits, seed, use_labels=True)
     if recipe.grpo:
