@@ -125,7 +125,7 @@ def test_a_module_in_params_joins_the_population(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     (tmp_path / "opponents" / "bold.py").write_text("def policy(state):\n    return {1: 1.0}\n")
     params, entry = tmp_path / "params.yaml", '      bold: {style: bluff, policy: "opponents.bold:policy"}\n'
-    params.write_text(params.read_text().replace("      gto1:\n", entry + "      gto1:\n"))
+    params.write_text(params.read_text().replace("    opponents:\n", "    opponents:\n" + entry, 1))
     assert "bold" in {row["opponent"] for row in soulread.evaluate("kuhn_poker", "gto")}
     assert soulread.exploitability("kuhn_poker", "bold")["exploitability"] == pytest.approx(1 / 3)
 

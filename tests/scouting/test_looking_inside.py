@@ -244,8 +244,9 @@ def test_a_changed_policy_file_makes_the_population_stale(made_workspace, shell,
     folder = shutil.copytree(made_workspace, tmp_path / "copy", symlinks=True)
     params = folder / "params.yaml"
     entry = "      mine: {style: bluff, policy: opponents/mine.csv}\n"
-    params.write_text(params.read_text().replace("      gto1:\n", entry + "      gto1:\n"))
+    params.write_text(params.read_text().replace("    opponents:\n", "    opponents:\n" + entry, 1))
     soulread.convert("kuhn_poker", "gto", folder / "models" / "kuhn_poker" / "equilibrium.json")
+    shell("dvc", "repro", "settings@kuhn_poker", cwd=folder)
     for name in ("bluff1", "value1"):
         soulread.convert("kuhn_poker", name, folder / "opponents" / "mine.csv")
         shell("dvc", "repro", "-s", "opponents@kuhn_poker", cwd=folder)

@@ -1,12 +1,12 @@
-"""The agents that params.yaml lists, and settings of the matches against opponents that fight back."""
+"""The agents that params.yaml lists, and settings of the matches that score agents."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from soulread.core.params import Config, Count, Name, NonNegative, Positive, at_most, param
 from soulread.games.config import GameSection
-from soulread.opponents.config import require_tracked
+from soulread.opponents.config import MAX_OPPONENTS, OpponentConfig, over_table, require_tracked
 
 LANGUAGE_MODEL_SECTIONS = ("untuned_agents", "trained_agents")
 # The names of built-in agents, which no entry of params.yaml may take.
@@ -42,6 +42,27 @@ def language_models(game: str) -> list[str]:
     """The names of a game's untuned and trained language models, whether or not they have been run."""
     sections = [param(section, dict[str, dict], {}) for section in LANGUAGE_MODEL_SECTIONS]
     return [str(e.get("name")) for section in sections for e in section.values() if e.get("game") == game]
+
+
+class EvaluationConfig(GameSection):
+    SECTION = "evaluation"
+    play: Literal["likeliest", "sampled"] = Field(
+        description="Whether a language model takes its likeliest action or samples from its probabilities."
+    )
+    matches: int = Field(ge=2, le=10_000, description="Simulated matches for each opponent and seat.")
+    held_out: dict[Name, OpponentConfig] = Field(
+        default_factory=dict,
+        max_length=MAX_OPPONENTS,
+        description="Opponents that nothing is trained on. Their rules start from the population's `gto`.",
+    )
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return {"play": "likeliest", "matches": 10, "held_out": {}}
+
+    @classmethod
+    def _over_defaults(cls, defaults: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:
+        return defaults | written | {"held_out": over_table(defaults["held_out"], written.get("held_out"))}
 
 
 class BudgetedConfig(Config):

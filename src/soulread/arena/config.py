@@ -1,37 +1,16 @@
 """Settings of the evaluation matrices and of the benchmark."""
 
-from typing import Any, Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
-from soulread.core.params import Config, Name, at_most, param
-from soulread.games.config import GameSection
-from soulread.opponents.config import MAX_OPPONENTS, OpponentConfig, over_table
+from soulread.agents.config import EvaluationConfig as EvaluationConfig
+from soulread.core.params import Config, at_most, param
+from soulread.opponents.config import MAX_OPPONENTS
 
 # The agents that every matrix holds beside the language models.
 FIXED_AGENTS = ("random", "gto", "best-blind")
 YARDSTICKS = (*FIXED_AGENTS, "bayes", "best-response")
-
-
-class EvaluationConfig(GameSection):
-    SECTION = "evaluation"
-    play: Literal["likeliest", "sampled"] = Field(
-        description="Whether a language model takes its likeliest action or samples from its probabilities."
-    )
-    matches: int = Field(ge=2, le=10_000, description="Simulated matches for each opponent and seat.")
-    held_out: dict[Name, OpponentConfig] = Field(
-        default_factory=dict,
-        max_length=MAX_OPPONENTS,
-        description="Opponents that nothing is trained on. Their rules start from the population's `gto`.",
-    )
-
-    @classmethod
-    def defaults(cls, game: str) -> dict[str, Any]:
-        return {"play": "likeliest", "matches": 10, "held_out": {}}
-
-    @classmethod
-    def _over_defaults(cls, defaults: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:
-        return defaults | written | {"held_out": over_table(defaults["held_out"], written.get("held_out"))}
 
 
 class BenchmarkConfig(Config):

@@ -1,13 +1,13 @@
-"""Settings of a game's population of opponents."""
+"""Settings of a game's population of opponents, and of the windows of hands in which they are read."""
 
 import posixpath
 import re
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from soulread.core.errors import unknown
-from soulread.core.params import Config, Name
+from soulread.core.params import Config, Name, at_most
 from soulread.games.config import GameSection
 
 # dvc.yaml cannot list files that only params name, so stages depend on this whole folder.
@@ -77,3 +77,29 @@ def over_table(generated: dict[str, Any], written: Any) -> Any:
         return written
     table = generated | (written or {})
     return {name: entry for name, entry in table.items() if entry is not None or name not in generated}
+
+
+class WindowsConfig(GameSection):
+    SECTION = "windows"
+    lengths: list[Annotated[int, Field(ge=1, le=10_000)]] = Field(
+        min_length=1,
+        max_length=20,
+        description="How many of the last hands an agent reads. Play uses the first; others are ablations.",
+    )
+    matches: int = Field(ge=50, le=1_000_000, description="Simulated matches for each seat and length.")
+    windows_per_match: int = Field(
+        ge=2, le=10_000, description="Windows cut from each match. The first is short, as at a cold start."
+    )
+
+    @classmethod
+    def defaults(cls, game: str) -> dict[str, Any]:
+        return {"lengths": [50], "matches": 2000, "windows_per_match": 6}
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if len(set(self.lengths)) < len(self.lengths):
+            raise ValueError("`lengths` holds a length twice")
+        windows = self.matches * self.windows_per_match
+        at_most(2 * 10**7, windows * len(self.lengths), "matches x windows_per_match, over all lengths,")
+        at_most(5 * 10**8, windows * sum(self.lengths), "matches x windows_per_match x the sum of lengths")
+        return self
