@@ -10,15 +10,8 @@ from torch import Tensor, nn
 from transformers import DynamicCache
 
 from soulread.core.errors import SoulreadError
+from soulread.llm.architecture import SLIDING, context_length, find_blocks, layer_types, replaced, text_config
 from soulread.llm.token_tree import ROOT, TokenTree
-
-
-def find_blocks(model: Any) -> tuple[str, nn.ModuleList]:
-    """The list of transformer blocks in a model's body, and the name that it goes by there."""
-    for name, module in model.base_model.named_children():
-        if isinstance(module, nn.ModuleList) and len(module) == model.config.num_hidden_layers:
-            return name, module
-    raise SoulreadError(f"{model.name_or_path} is not a plain stack of transformer blocks.")
 
 
 def padded(nodes: list[int]) -> list[int]:
@@ -28,10 +21,15 @@ def padded(nodes: list[int]) -> list[int]:
 
 
 class BlockRun:
-    """Keeps the keys and values of the nodes run so far. Each node attends to its ancestors alone."""
+    """Keeps the keys and values of the nodes run so far. Each node attends to its ancestors alone.
 
-    def __init__(self, model: Any, tree: TokenTree, blocks: nn.ModuleList) -> None:
+    `first` is the place of the first of `blocks` in the model, which decides their kinds of attention.
+    """
+
+    def __init__(self, model: Any, tree: TokenTree, blocks: nn.ModuleList, first: int = 0) -> None:
         self._model, self._tree, self._blocks = model, tree, blocks
+        self._layer_types = layer_types(model)[first : first + len(blocks)]
+        self._positions = np.zeros(0, dtype=int)
         self._cache = DynamicCache()
         self._attends = np.zeros((0, 0), dtype=bool)
         self.row: dict[int, int] = {}
@@ -45,18 +43,32 @@ class BlockRun:
 
     def _forward(self, nodes: list[int], attends: np.ndarray, inputs: Tensor | None) -> tuple[Tensor, Tensor]:
         device = self._model.device
-        mask = torch.from_numpy(attends).to(device)
+        masks = {kind: self._mask(kind, nodes, attends) for kind in set(self._layer_types)}
         with self._only_these_blocks(inputs) as outputs:
-            normed = self._model.base_model(
+            normed = self._model.get_decoder()(
                 input_ids=torch.tensor([[self._tree.tokens[node] for node in nodes]], device=device),
                 position_ids=torch.tensor([[self._tree.positions[node] for node in nodes]], device=device),
-                attention_mask=torch.where(mask, 0.0, -torch.inf).to(self._model.dtype)[None, None],
+                attention_mask=masks if len(masks) > 1 else masks[self._layer_types[0]],
                 cache=self._cache,
                 use_cache=True,
             ).last_hidden_state
         return outputs[0][0], normed[0]
 
+    def _mask(self, kind: str, nodes: list[int], attends: np.ndarray) -> Tensor:
+        """A model takes a ready mask as it is, so a sliding window has to be part of it."""
+        if kind == SLIDING:
+            here = self._positions[[self.row[node] for node in nodes[: len(attends)]]]
+            attends = attends & (here[:, None] - self._positions < text_config(self._model).sliding_window)
+        mask = torch.from_numpy(attends).to(self._model.device)
+        return torch.where(mask, 0.0, -torch.inf).to(self._model.dtype)[None, None]
+
     def _admit(self, nodes: list[int]) -> np.ndarray:
+        self._positions = np.append(self._positions, [self._tree.positions[node] for node in nodes])
+        if (limit := context_length(self._model)) and self._positions.max() >= limit:
+            raise SoulreadError(
+                f"A prompt and its reply are longer than the {limit:,} tokens that "
+                f"{self._model.name_or_path} reads. Use the compact prompt, or a lower max_reply_tokens."
+            )
         before = len(self._attends)
         attends = self._attends = np.pad(self._attends, (0, len(nodes)))
         for row, node in enumerate(nodes, start=before):
@@ -69,7 +81,7 @@ class BlockRun:
     @contextmanager
     def _only_these_blocks(self, inputs: Tensor | None) -> Iterator[list[Tensor]]:
         """The model's own forward pass still makes the positions, so any architecture's are right."""
-        name, all_blocks = find_blocks(self._model)
+        name, _ = find_blocks(self._model)
         outputs: list[Tensor] = []
 
         def feed(_: nn.Module, args: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -78,22 +90,21 @@ class BlockRun:
         def keep(_: nn.Module, __: Any, output: Any) -> None:
             outputs.append(output[0] if isinstance(output, tuple) else output)
 
-        setattr(self._model.base_model, name, self._blocks)
-        try:
-            with (
-                self._blocks[0].register_forward_pre_hook(feed),
-                self._blocks[-1].register_forward_hook(keep),
-            ):
-                yield outputs
-        finally:
-            setattr(self._model.base_model, name, all_blocks)
+        with (
+            replaced(self._model.get_decoder(), name, self._blocks),
+            # The model looks up each block's kind of attention by its place in the list.
+            replaced(text_config(self._model), "layer_types", self._layer_types),
+            self._blocks[0].register_forward_pre_hook(feed),
+            self._blocks[-1].register_forward_hook(keep),
+        ):
+            yield outputs
 
 
 class TopBlockRun(BlockRun):
     """Most nodes reach the logits only through the top block's keys and values, a sixth of its work."""
 
-    def __init__(self, model: Any, tree: TokenTree, blocks: nn.ModuleList) -> None:
-        super().__init__(model, tree, blocks)
+    def __init__(self, model: Any, tree: TokenTree, blocks: nn.ModuleList, first: int = 0) -> None:
+        super().__init__(model, tree, blocks, first)
         self._cache: _TwoPassCache = _TwoPassCache()
 
     def store(self, nodes: list[int], inputs: Tensor | None) -> None:

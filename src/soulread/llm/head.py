@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
+from soulread.llm.architecture import settings
+
 
 class Head:
     """Column c of the logits belongs to `tokens[c]`, and `columns` is the way back."""
@@ -13,6 +15,10 @@ class Head:
     def __init__(self, model: Any, tokens: Collection[int] | None = None) -> None:
         layer = model.get_output_embeddings()
         self._weight, self._bias = layer.weight, layer.bias
+        declared = settings(model)
+        # Cohere multiplies its logits, Granite divides them, and Gemma caps them softly.
+        self._scale = (declared.get("logit_scale") or 1) / (declared.get("logits_scaling") or 1)
+        self._cap = declared.get("final_logit_softcapping")
         size = len(layer.weight)
         self.tokens = np.arange(size) if tokens is None else np.unique(list(tokens))
         # Out of range, so that asking for a token off the list fails.
@@ -23,7 +29,10 @@ class Head:
             self._bias = None if layer.bias is None else layer.bias[self.tokens]
 
     def logits(self, outputs: Tensor) -> Tensor:
-        return nn.functional.linear(outputs, self._weight, self._bias)
+        logits = nn.functional.linear(outputs, self._weight, self._bias)
+        if self._scale != 1:
+            logits = logits * self._scale
+        return (logits / self._cap).tanh() * self._cap if self._cap else logits
 
 
 def shortlist(model: Any, needed: Collection[int], rivals: int) -> Head:

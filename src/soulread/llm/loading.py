@@ -10,13 +10,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
 from soulread.core.errors import SoulreadError
-from soulread.core.files import read_json, replacing, write_json
+from soulread.core.files import replacing, write_json
 from soulread.core.provenance import content_hash
-
-# A fine-tuned folder holds only the weights that were trained, and names the model that they belong to.
-TUNED_FORMAT = 1
-TUNED_INDEX = "tuned.json"
-TUNED_WEIGHTS = "tuned.safetensors"
+from soulread.llm.architecture import find_blocks, settings
+from soulread.llm.model_files import TUNED_FORMAT, TUNED_INDEX, TUNED_WEIGHTS, lineage
 
 
 def default_device() -> str:
@@ -25,19 +22,31 @@ def default_device() -> str:
 
 def fastest_dtype(device: str) -> torch.dtype:
     """bfloat16 where the processor has instructions for it; elsewhere it is slower than float32."""
-    native = torch.cuda.is_bf16_supported() if device == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    native = (
+        torch.cuda.is_bf16_supported()
+        if device == "cuda"
+        else torch.cpu.get_capabilities().get("avx512_bf16")
+    )
     return torch.bfloat16 if native else torch.float32
 
 
 def load_model(name: str, dtype: str = "auto", device: str | None = None) -> tuple[Any, Any]:
     """The model, in evaluation mode, and its tokenizer. Only safetensors weights are read."""
-    if (Path(name) / TUNED_INDEX).is_file():
-        return _load_tuned(Path(name), dtype, device)
+    *tuned, base = lineage(name)
     device = device or default_device()
     transformers.logging.disable_progress_bar()
     precision = fastest_dtype(device) if dtype == "auto" else getattr(torch, dtype)
-    model = _from_pretrained(transformers.AutoModelForCausalLM, name, dtype=precision, use_safetensors=True)
-    return model.to(device).eval(), load_tokenizer(name)
+    options = {"dtype": precision, "use_safetensors": True, "output_loading_info": True}
+    model, report = _from_pretrained(transformers.AutoModelForCausalLM, base, **options)
+    if missing := report["missing_keys"]:  # transformers fills these with random numbers.
+        raise SoulreadError(
+            f"The model {base!r} has no weights for {min(missing)}. Is it a whole language model?"
+        )
+    if settings(model).get("attn_logit_softcapping"):
+        model.set_attn_implementation("eager")  # The default attention leaves the cap out.
+    for folder in reversed(tuned):
+        apply_tuned(model, Path(folder))
+    return model.to(device).eval(), load_tokenizer(base)
 
 
 def load_tokenizer(name: str) -> Any:
@@ -73,25 +82,26 @@ def tuned_blocks(folder: Path) -> int | None:
     if not (folder / TUNED_WEIGHTS).is_file():
         return None
     with safe_open(folder / TUNED_WEIGHTS, "pt") as weights:
-        return len({next(filter(str.isdigit, name.split("."))) for name in weights.keys()})  # noqa: SIM118
+        return len(set(map(_block, weights.keys())))
 
 
 def apply_tuned(model: Any, folder: Path) -> None:
-    """Overwrite a loaded model's weights with those of a fine-tuned folder."""
+    """Overwrite a loaded model's top blocks with those of a fine-tuned folder."""
     try:
-        strangers = model.load_state_dict(load_file(folder / TUNED_WEIGHTS), strict=False).unexpected_keys
+        weights = load_file(folder / TUNED_WEIGHTS)
+        foreign = model.load_state_dict(weights, strict=False).unexpected_keys
     except (OSError, RuntimeError, SafetensorError) as error:
-        raise SoulreadError(f"Cannot load the weights in {folder}: {str(error).splitlines()[0]}") from None
-    if strangers:
-        raise SoulreadError(f"{folder} holds {strangers[0]}, which its base model does not have.")
+        cause = " ".join(line.strip() for line in str(error).splitlines()[:2])
+        raise SoulreadError(f"Cannot load the weights in {folder}: {cause}") from None
+    if foreign:
+        raise SoulreadError(f"{folder} holds {foreign[0]}, which its base model does not have.")
+    top = set(find_blocks(model)[1][-max(1, len(set(map(_block, weights)))) :].parameters())
+    for name in (name for name, weight in model.named_parameters() if weight in top):
+        if name not in weights:
+            raise SoulreadError(f"{folder} lacks {name}: it is incomplete, or belongs to another base model.")
+        if not weights[name].isfinite().all():
+            raise SoulreadError(f"{folder} holds NaN or infinity in {name}. Its training diverged.")
 
 
-def _load_tuned(folder: Path, dtype: str, device: str | None) -> tuple[Any, Any]:
-    index = read_json(folder / TUNED_INDEX)
-    if not isinstance(index, dict) or index.get("format") != TUNED_FORMAT or "base" not in index:
-        raise SoulreadError(
-            f"{folder / TUNED_INDEX} is not in format {TUNED_FORMAT}, which this release reads."
-        )
-    model, tokenizer = load_model(str(index["base"]), dtype, device)
-    apply_tuned(model, folder)
-    return model, tokenizer
+def _block(weight: str) -> str:
+    return next(filter(str.isdigit, weight.split(".")), "")

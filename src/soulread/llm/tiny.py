@@ -1,6 +1,7 @@
 """A small random model of a real architecture, built on the spot so that checks need no download."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -14,8 +15,8 @@ CHAT_TEMPLATE = (
 )
 
 
-def build_tiny_model(folder: Path, architecture: str = "llama") -> str:
-    """Write it as a Hugging Face folder, and return the name that loads it."""
+def build_tiny_model(folder: Path, architecture: str = "llama", **settings: Any) -> str:
+    """Write it as a Hugging Face folder, and return the name that loads it. `settings` go to its config."""
     bpe = Tokenizer(models.BPE())
     bpe.pre_tokenizer, bpe.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
     alphabet = pre_tokenizers.ByteLevel.alphabet()
@@ -24,18 +25,18 @@ def build_tiny_model(folder: Path, architecture: str = "llama") -> str:
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=bpe, eos_token=END, pad_token=END, chat_template=CHAT_TEMPLATE
     )
-    config = transformers.AutoConfig.for_model(
-        architecture,
-        vocab_size=len(tokenizer),
-        hidden_size=64,
-        intermediate_size=64,
-        num_hidden_layers=3,
-        num_attention_heads=2,
-        num_key_value_heads=2,
-        initializer_range=0.15,
-        bos_token_id=tokenizer.eos_token_id,
-        eos_token_id=tokenizer.eos_token_id,
-    )
+    small = {
+        "vocab_size": len(tokenizer),
+        "hidden_size": 64,
+        "intermediate_size": 64,
+        "num_hidden_layers": 3,
+        "num_attention_heads": 2,
+        "num_key_value_heads": 2,
+        "initializer_range": 0.15,
+        "bos_token_id": tokenizer.eos_token_id,
+        "eos_token_id": tokenizer.eos_token_id,
+    }
+    config = transformers.AutoConfig.for_model(architecture, **small | settings)
     with torch.random.fork_rng():
         torch.manual_seed(0)
         model = transformers.AutoModelForCausalLM.from_config(config)

@@ -8,20 +8,22 @@ import copy
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import count
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from soulread.core.errors import SoulreadError
-from soulread.llm.block_run import BlockRun, TopBlockRun, find_blocks, padded
+from soulread.llm.architecture import find_blocks
+from soulread.llm.block_run import BlockRun, TopBlockRun, padded
 from soulread.llm.head import Head
+from soulread.llm.load_check import check_against_plain_pass
+from soulread.llm.loading import apply_tuned, load_model, tuned_blocks
 from soulread.llm.token_tree import ROOT, TokenTree
 
 Messages = Sequence[dict[str, str]]
 
-# Total variation between the tree's probabilities and a plain forward pass that bfloat16 can explain.
-AGREEMENT = 0.15
 # Larger arrays are mapped afresh from the system each time, which is slow.
 LOGITS_AT_ONCE = 6_000_000
 
@@ -39,7 +41,21 @@ class TreeModel:
         self._encode = cache(partial(tokenizer.encode, add_special_tokens=False))
         self.frozen: dict[int, Tensor] = {}
         self._prompts: dict[tuple[str, ...], int] = {}
-        self._check_against_plain_pass()
+        # A SentencePiece tokenizer begins every text with a space, which a continuation must not have.
+        self._adds_space = tokenizer.decode(self._encode("a") + self._encode("b")) != "ab"
+        # A chat model may end its turn with a token other than the tokenizer's.
+        self._ends = {tokenizer.eos_token_id, *np.ravel(model.generation_config.eos_token_id).tolist()}
+        check_against_plain_pass(self, Batch)
+
+    @classmethod
+    def for_asking(cls, name: str, dtype: str) -> "TreeModel":
+        """Load a model by name or folder. Fine-tuned blocks keep their float32 weights in any `dtype`."""
+        model, tokenizer = load_model(name, dtype)
+        blocks = tuned_blocks(Path(name))
+        lm = cls(model, tokenizer, blocks or 1)
+        if blocks:
+            apply_tuned(model, Path(name))
+        return lm
 
     def trained_weights(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
@@ -52,17 +68,22 @@ class TreeModel:
         """The node after which the reply to a chat begins."""
         key = tuple(message["content"] for message in messages)
         if key not in self._prompts:
+            start = ROOT
             if self.tokenizer.chat_template:
                 text = self.tokenizer.apply_chat_template(
                     list(messages), tokenize=False, add_generation_prompt=True
                 )
             else:
                 text = "\n\n".join(key) + "\n\n"
-            self._prompts[key] = self.append(ROOT, text)
+                if self.tokenizer.encode("")[:1] == [self.tokenizer.bos_token_id]:
+                    start = self.tree.extend(ROOT, [self.tokenizer.bos_token_id])
+            self._prompts[key] = self.tree.extend(start, self._encode(text))
         return self._prompts[key]
 
     def append(self, node: int, text: str, end: bool = False) -> int:
         tokens = self._encode(text)
+        if self._adds_space and node != ROOT:
+            tokens = self._encode("\n" + text)[len(self._encode("\n")) :]
         return self.tree.extend(node, [*tokens, self.tokenizer.eos_token_id] if end else tokens)
 
     def text(self, ancestor: int, node: int) -> str:
@@ -70,22 +91,7 @@ class TreeModel:
         return self.tokenizer.decode(tokens, skip_special_tokens=True)
 
     def is_end(self, node: int) -> bool:
-        return self.tree.tokens[node] == self.tokenizer.eos_token_id
-
-    @torch.no_grad()
-    def _check_against_plain_pass(self) -> None:
-        """Refuse a model, such as one with a recurrent state, whose attention a tree mask cannot steer."""
-        ends = [self.append(ROOT, f"One, two, {rest},") for rest in ("buckle my shoe", "three, four")]
-        tokens = [self.tree.tokens[node] for node in self.tree.between(ROOT, ends[-1])]
-        refusal = f"{self.model.name_or_path} cannot share prompt prefixes, which this trainer relies on"
-        try:
-            ours = Batch(self).next_log_probs(ends)[-1].exp()
-        except (TypeError, ValueError, RuntimeError, AttributeError, IndexError) as error:
-            raise SoulreadError(f"{refusal}: {error}") from None
-        with self.autocast():
-            plain = self.model(torch.tensor([tokens], device=self.model.device)).logits[0, -1].float()
-        if (ours - plain.softmax(-1)).abs().sum() / 2 > AGREEMENT:
-            raise SoulreadError(f"{refusal}.")
+        return self.tree.tokens[node] in self._ends
 
     def autocast(self) -> torch.autocast:
         dtype = self.model.get_input_embeddings().weight.dtype
@@ -99,8 +105,8 @@ class Batch:
         self.lm = lm
         upper = lm.upper if upper is None else upper
         self._lower = BlockRun(lm.model, lm.tree, lm.lower)
-        self._middle = BlockRun(lm.model, lm.tree, upper[:-1]) if len(upper) > 1 else None
-        self._top = TopBlockRun(lm.model, lm.tree, upper[-1:])
+        self._middle = BlockRun(lm.model, lm.tree, upper[:-1], len(lm.lower)) if len(upper) > 1 else None
+        self._top = TopBlockRun(lm.model, lm.tree, upper[-1:], len(lm.lower) + len(upper) - 1)
         self._top_inputs = torch.zeros(0, device=lm.model.device)
         self._top_outputs = torch.zeros(0, device=lm.model.device)
         self._output_row: dict[int, int] = {}
