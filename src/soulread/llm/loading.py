@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from soulread.core.errors import SoulreadError
 from soulread.core.files import replacing, write_json
 from soulread.core.provenance import content_hash
-from soulread.llm.architecture import find_blocks, settings
+from soulread.llm.architecture import find_blocks
 from soulread.llm.model_files import TUNED_FORMAT, TUNED_INDEX, TUNED_WEIGHTS, lineage
 
 
@@ -42,8 +42,6 @@ def load_model(name: str, dtype: str = "auto", device: str | None = None) -> tup
         raise SoulreadError(
             f"The model {base!r} has no weights for {min(missing)}. Is it a whole language model?"
         )
-    if settings(model).get("attn_logit_softcapping"):
-        model.set_attn_implementation("eager")  # The default attention leaves the cap out.
     for folder in reversed(tuned):
         apply_tuned(model, Path(folder))
     return model.to(device).eval(), load_tokenizer(base)

@@ -33,7 +33,7 @@ def tabulate_model(
     unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
     """Without `unanswered` to check it, a reply that opens no answer is recorded as invalid."""
-    return _tabulate_all(TreeModel(*load_model(model, limits.dtype), 1), game, briefings, limits, unanswered)
+    return _tabulate_all(TreeModel.for_asking(model, limits.dtype), game, briefings, limits, unanswered)
 
 
 def tabulate_runs(
