@@ -11,7 +11,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-
 # DVC starts each stage as `python`, which must be this environment's.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test test-slow lint lock verl bench
+.PHONY: run test test-slow lint docs lock verl bench
 
 run: $(READY)
 	$(BIN)/dvc repro
@@ -28,6 +28,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python -m soulread.settings.reference docs/params.md
 
 # `make bench ROWS="rlcard cold"` measures only those rows.
 bench: .venv-bench/.ready

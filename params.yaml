@@ -157,6 +157,7 @@ verl: # The paper's Table 8.
   micro_batch: 16
   flash_attention: false # Faster, but flash-attn must be installed beside verl.
 
+# For no language model, remove these two sections or set each to {}.
 untuned_agents:
   kuhn-llm: {game: kuhn_poker, name: llm, model: main, read: none}
   leduc-llm: {game: leduc_poker, name: llm, model: main, read: none}

@@ -2,7 +2,6 @@
 
 from soulread.settings.own_files import check_own_files
 from soulread.settings.schema import load_settings
-from soulread.training.goe_llm.trainers.verl import require_verl
 from stages import run
 
 
@@ -10,6 +9,8 @@ def main() -> None:
     settings = load_settings()
     check_own_files(settings)
     if any(settings.recipes[agent.recipe].trainer == "verl" for agent in settings.trained_agents.values()):
+        from soulread.training.goe_llm.trainers.verl import require_verl  # It brings pandas, which is slow.
+
         require_verl(settings.verl)
 
 

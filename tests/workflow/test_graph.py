@@ -47,3 +47,10 @@ def test_targets_bring_what_they_need():
         f"{stage}@{game}_poker" for stage in ("settings", "solve", "opponents") for game in ("kuhn", "leduc")
     }
     assert set(stage_graph(ROOT, ["opponents"])) == expected
+
+
+@pytest.mark.parametrize("name", ["train", "tabulate_trained", "tabulate_untuned"])
+def test_editing_a_file_reader_leaves_language_models_valid(name):
+    reader = Path("src/soulread/formats/policy_csv.py")
+    assert (ROOT / reader).is_file() and any(map(reader.is_relative_to, STAGES["opponents"]["deps"]))
+    assert not any(map(reader.is_relative_to, STAGES[name]["deps"]))

@@ -89,7 +89,8 @@ def test_a_second_run_does_nothing(shell, workspace):
 
 def test_a_holdem_param_reruns_no_kuhn_stage(shell, copy):
     edit_params(copy, "cross_play_hands: 20", "cross_play_hands: 40")
-    assert stages_run(shell("dvc", "repro", cwd=copy)) == ["check_params", "holdem_evaluate", "report"]
+    ran = [name for name in stages_run(shell("dvc", "repro", cwd=copy)) if not name.startswith("settings@")]
+    assert ran == ["check_params", "holdem_evaluate", "report"]
 
 
 def test_a_misspelt_param_stops_the_run_before_any_work(shell, copy):

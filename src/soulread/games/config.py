@@ -1,16 +1,20 @@
 """The `games` of params.yaml, the sections that hold an entry for each, and the solver's settings."""
 
+import os
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic_core import to_jsonable_python
 
 from soulread.core.errors import SoulreadError
+from soulread.core.files import read_json
 from soulread.core.param_keys import merged
-from soulread.core.params import PARAMS_FILE, Config, Count, Name, find_param, param, validate
+from soulread.core.params import PARAMS_FILE, Config, Count, Name, find_param, param, params_path, validate
 
 # Their settings are part of published results, so no default may stand in for a missing one.
 BUILT_IN = ("kuhn_poker", "leduc_poker")
 GameName = Name
+WRITTEN_FILE = "written.json"
 
 
 class GameEntry(Config):
@@ -34,17 +38,33 @@ class GameEntry(Config):
 def game_entry(name: str) -> GameEntry | None:
     """The game's entry under `games`, with its game string filled in. None if it is not listed."""
     entry = param("games", dict[str, GameEntry], {}).get(name)
+    if entry is not None:
+        _refuse_unrecorded("games", name, find_param(["games"])[name])
     return entry and entry.model_copy(update={"openspiel": entry.openspiel or name})
 
 
 def written_for(section: str, game: str) -> Any:
     """What params.yaml itself holds at `section.game`. Only a game that is not built in may have nothing."""
     try:
-        return find_param([section, game])
+        written = find_param([section, game])
     except KeyError:
         if game in BUILT_IN:
             raise SoulreadError(f"{PARAMS_FILE} has no entry {section}.{game}.") from None
-        return None
+        written = None
+    _refuse_unrecorded(section, game, written)
+    return written
+
+
+def _refuse_unrecorded(section: str, game: str, written: Any) -> None:
+    """DVC files a stage's result under the params that `settings@GAME` saw, so it must run with those."""
+    stage, at, _ = os.environ.get("DVC_STAGE", "").partition("@")
+    if not at or stage == "settings":
+        return
+    record = params_path().parent / "data" / game / "settings" / WRITTEN_FILE
+    if record.is_file() and read_json(record)[section] != to_jsonable_python(written):
+        raise SoulreadError(
+            f"{section}.{game} has changed since the stage settings@{game} ran. Run again, with that stage."
+        )
 
 
 class GameSection(Config):

@@ -1,13 +1,13 @@
 """One small protocol for asking a language model, whether it runs here or behind a URL."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Protocol
+from typing import Protocol
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import Field, field_validator
 
 from soulread.core.errors import SoulreadError
-from soulread.core.params import Config
+from soulread.core.params import Config, Positive
 
 
 class ChatError(SoulreadError):
@@ -55,11 +55,17 @@ class Chat(Protocol):
 
 
 class ChatConfig(Config):
-    model: Annotated[str, Field(min_length=1)]
-    url: str | None  # An OpenAI-compatible base such as https://api.mistral.ai/v1. None runs the model here.
-    key_variable: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*$")]  # Holds the key, if one is needed.
-    attempts: Annotated[int, Field(ge=1, le=20)]
-    timeout: PositiveFloat
+    model: str = Field(
+        min_length=1, description="A Hugging Face name or folder, or the server's name for it."
+    )
+    url: str | None = Field(
+        description="The base of an OpenAI-compatible API. With null the model runs here."
+    )
+    key_variable: str = Field(
+        pattern=r"^[A-Z][A-Z0-9_]*$", description="The environment variable with the key, if one is needed."
+    )
+    attempts: int = Field(ge=1, le=20, description="Tries for each call to a server.")
+    timeout: Positive = Field(description="Seconds to wait for a server's reply.")
 
     @field_validator("url")
     @classmethod

@@ -79,12 +79,15 @@ def assign(params: Any, dotted_key: str, value: Any, folder: Path | None = None)
 
 
 def write_overrides(workspace: Path, overrides: Mapping[str, Any]) -> None:
-    """Comments and layout stay as they are."""
+    """Comments and layout stay as they are. A section left blank becomes `{}`, since DVC refuses null."""
     path = workspace / PARAMS_FILE
     params = load_editable(path)
     before = as_text(params)
     for key, value in overrides.items():
         assign(params, key, value, workspace)
+    for section in OPTIONAL_SECTIONS:
+        if section in params and params[section] is None:
+            params[section] = {}
     if (text := as_text(params)) != before:
         parse_yaml(text, f"{PARAMS_FILE} with these changes")
         write_text(path, text)

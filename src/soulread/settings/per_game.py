@@ -9,8 +9,10 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from soulread.core.errors import unknown
+from soulread.core.params import read_params
 from soulread.games.config import game_entry
 from soulread.settings.schema import Settings
+from soulread.settings.sections import GAME_SECTIONS
 
 
 def game_parts(settings: Settings, game: str) -> dict[str, Any]:
@@ -42,6 +44,14 @@ def game_parts(settings: Settings, game: str) -> dict[str, Any]:
         },
     }
     return {name: to_jsonable_python({"game": entry.openspiel, name: part}) for name, part in parts.items()}
+
+
+def as_written(game: str) -> dict[str, Any]:
+    """What params.yaml holds for the game, by section. Its stages refuse to run on anything else."""
+    params = read_params()
+    return to_jsonable_python(
+        {name: (params.get(name) or {}).get(game) for name in ("games", *GAME_SECTIONS)}
+    )
 
 
 def _of_game(entries: dict[str, Any], game: str) -> dict[str, Any]:

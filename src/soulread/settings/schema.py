@@ -39,7 +39,7 @@ def _listing(description: str) -> Any:
 
 class Settings(Config):
     preset: Name = Field(description="The preset that was applied last. It is only a label.")
-    seed: int = Field(ge=-(2**128), le=2**128, description="Every random stream derives from it.")
+    seed: int = Field(ge=-(10**40), le=10**40, description="Every random stream derives from it.")
     games: list[Name] = Field(description="The games of the pipeline. Their names name folders and stages.")
     solver: dict[Name, SolverConfig] = _listing("How each game's equilibrium is found.")
     population: dict[Name, PopulationConfig] = _listing("Each game's opponents.")

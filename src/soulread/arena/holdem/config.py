@@ -47,7 +47,7 @@ def study_conditions() -> dict[str, PaperConfig]:
 
 
 class StudyConfig(Config):
-    seeds: list[Annotated[int, Field(ge=0, le=2**64)]] = Field(
+    seeds: list[Annotated[int, Field(ge=0, le=10**40)]] = Field(
         max_length=1000, description="One stage for each. With none, there is no study."
     )
     conditions: Conditions = Field(description="Each a set of changes to `holdem.paper`.")

@@ -1,10 +1,10 @@
 """Settings of the PPO learner and its league."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from soulread.core.params import Config, Count, NonNegative, Positive, Probability
+from soulread.core.params import Config, Count, NonNegative, Positive, Probability, at_most
 
 # As the columns of the league's log call them.
 GROUPS = ("random", "call", "all-in", "blind", "past", "tilted", "timid", "mirror", "exploiter")
@@ -19,12 +19,18 @@ class PpoConfig(Config):
     critic_hidden: Layers = Field(description="The width of each hidden layer of the critic.")
     epochs: int = Field(ge=1, le=1000, description="Passes over a batch in each update.")
     minibatch: Count = Field(description="Decisions in one gradient step.")
-    learning_rate: Positive = Field(description="Adam's learning rate at the start.")
+    learning_rate: Positive = Field(description="Adam's learning rate at the start. It falls to 0.")
     entropy_coefficient: tuple[NonNegative, NonNegative] = Field(
         description="The weight of the entropy bonus, at the start of training and at the end."
     )
     clip: Positive = Field(description="How far a probability ratio may move from 1 and still count.")
     gae_lambda: Probability = Field(description="GAE's lambda: 1 trusts the hand's result, 0 the critic.")
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        units = sum(self.hidden) + sum(self.critic_hidden)
+        at_most(5 * 10**8, self.tables * units, "tables x the units of all hidden layers")
+        return self
 
     @property
     def rounds(self) -> int:
