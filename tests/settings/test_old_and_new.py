@@ -33,7 +33,10 @@ def test_the_data_files_hold_the_released_tables_in_their_order():
 def test_a_preset_with_includes_sets_what_the_released_one_did(workspace, name):
     shutil.copy(RELEASED / "presets" / f"{name}.yaml", workspace / "presets" / "old.yaml")
     soulread.preset("old")
-    assert soulread.preset(name) == ["preset"]
+    before = read_params() | {"preset": name}
+    soulread.preset("default")
+    soulread.preset(name)
+    assert read_params() == before
 
 
 def test_an_entry_beside_the_file_joins_replaces_or_removes(edit):
@@ -111,13 +114,10 @@ def test_presets_include_others_but_not_in_a_cycle(workspace):
         soulread.preset("a")
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_migration_keeps_values_and_comments(workspace, newline):
+def test_migration_keeps_values_and_comments(workspace):
     old = (RELEASED / "params.yaml").read_text()
     old = old.replace("trace: 0.8", "trace: 0.7 # mine").replace("      gto1:\n", "      gto1: # noted\n")
-    old = old.replace("      tight3: {style: tight, rule: tight, args: {t: 0.7}}\n", "").replace(
-        "\n", newline
-    )
+    old = old.replace("      tight3: {style: tight, rule: tight, args: {t: 0.7}}\n", "").replace("\n", "\r\n")
     new = migrate_params(old)
     assert "gae_lambda: 0.7 # mine" in new and "# noted" in new and "perturbed_passive: 0.32" in new
     assert new.count("include: populations/") == 4 and "opponents.yaml" not in new

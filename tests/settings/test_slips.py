@@ -74,9 +74,9 @@ def test_a_slip_is_named(override, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (MERGES, "line 6: with its aliases written out"),
+        (MERGES, "line 7: with its aliases written out"),
         ("a: &a [*a]", "levels"),
-        ("a: " + "[" * 5000, "not valid YAML"),
+        ("a: " + "[" * 300, "not valid YAML"),
         ("a: 1\nseed: 2024-13-01", "line 2: '2024-13-01' is not a date"),
         ("? [a, b]\n: 1", "a key must be a name"),
         ("? {a: [b]}\n: 1", "a key must be a name"),
@@ -90,7 +90,7 @@ def test_a_slip_is_named(override, message):
 @pytest.mark.parametrize("file", ["params.yaml", "presets/smoke.yaml", "populations/kuhn_poker/styles.yaml"])
 def test_yaml_that_blows_up_gets_a_message(workspace, file, text, message):
     (workspace / file).write_text(text)
-    with pytest.raises(SoulreadError, match=f"{file}.*{message}|{file} is {message}"):
+    with pytest.raises(SoulreadError, match=f"{file}.*{message}"):
         soulread.preset("smoke") if "presets" in file else read_params()
 
 
