@@ -27,7 +27,9 @@ def scale() -> Iterator[Line]:
         yield Line(work, f"{usual:,} to {10 * usual:,} {unit}", small, large)
 
     small, large = apart(_dice, 4, 3), apart(_dice, 6, 1)
-    detail = f"{small.answer:,} to {large.answer:,} endings, {large.answer / small.answer:.0f} times"
+    detail = (
+        f"{small.answer:,} to {large.answer:,} terminal histories, {large.answer / small.answer:.0f} times"
+    )
     yield Line(f"Liar's Dice, 4 and 6 sides: the walk and {ITERATIONS} iterations", detail, small, large)
 
 
@@ -85,14 +87,14 @@ def _dice(sides: int, repeats: int) -> Timing:
     from soulread.games.cfr import converge
     from soulread.games.dice import dice_spec
     from soulread.games.game import Game
-    from soulread.games.walk import walk
+    from soulread.games.walk import walk_game
 
     def solve(sides: int) -> int:
         spec = dice_spec(f"liars_dice(dice_sides={sides})")
-        game = Game(spec, *walk(spec))
+        game = Game.from_walk(spec, walk_game(spec))
         reached = min(solution.exploitability for solution in converge(game, "dcfr", ITERATIONS))
         check(reached < 0.01, f"DCFR nears an equilibrium of {spec.name}")
-        return len(game.terminals)
+        return game.form.payoff.size
 
     solve(2)
     return timed(lambda: solve(sides), repeats)

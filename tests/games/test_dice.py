@@ -7,7 +7,7 @@ from soulread.games.cfr import solve
 from soulread.games.config import solver_config
 from soulread.games.dice import dice_spec
 from soulread.games.exact import exploitability
-from soulread.games.game import load_any_game, load_game
+from soulread.games.game import load_game
 
 SMALL = ["liars_dice(dice_sides=3)", "liars_dice(dice_sides=2,numdice=2)"]
 
@@ -27,14 +27,14 @@ def spiel_exploitability(game, policy):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_exploitability_is_openspiels(name, arbitrary_policy):
-    game = load_any_game(name)
+    game = load_game(name)
     policy = arbitrary_policy(game, seed=1)
     assert exploitability(game.form, policy) == pytest.approx(spiel_exploitability(game, policy))
 
 
 @pytest.mark.parametrize("name", SMALL)
 def test_a_solved_policy_file_is_an_equilibrium_to_openspiel(name, tmp_path):
-    game = load_any_game(name)
+    game = load_game(name)
     write_policy(tmp_path / "dice.json", game, solve(game, solver_config(game.name)).policy)
     assert spiel_exploitability(game, read_policy(tmp_path / "dice.json", game)) <= 1e-5
 
@@ -43,7 +43,7 @@ def test_a_solved_policy_file_is_an_equilibrium_to_openspiel(name, tmp_path):
     ("name", "terminals"), [(SMALL[0], 3**2 * (2**6 - 1)), (SMALL[1], 2**4 * (2**8 - 1))]
 )
 def test_the_size_is_as_the_limit_reckons_it(name, terminals):
-    assert len(load_any_game(name).terminals) == terminals
+    assert len(load_game(name).terminals) == terminals
 
 
 def test_a_name_as_people_type_it_is_the_same_game():
@@ -55,7 +55,7 @@ def test_a_name_as_people_type_it_is_the_same_game():
 def test_the_largest_games_are_those_that_the_refusal_names(dice, sides):
     assert dice_spec(f"liars_dice(numdice={dice},dice_sides={sides})").hole_cards == dice
     with pytest.raises(SoulreadError, match=rf"limit of 1,000,000.* {sides} (sides )?with"):
-        load_any_game(f"liars_dice(numdice={dice},dice_sides={sides + 1})")
+        load_game(f"liars_dice(numdice={dice},dice_sides={sides + 1})")
 
 
 @pytest.mark.parametrize(
@@ -72,9 +72,4 @@ def test_the_largest_games_are_those_that_the_refusal_names(dice, sides):
 )
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(SoulreadError, match=message):
-        load_any_game(f"liars_dice{settings}")
-
-
-def test_what_needs_poker_refuses_dice():
-    with pytest.raises(SoulreadError, match="only with solve"):
-        load_game("liars_dice")
+        load_game(f"liars_dice{settings}")

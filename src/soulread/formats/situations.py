@@ -4,7 +4,8 @@ import re
 
 from soulread.core.errors import SoulreadError
 from soulread.formats.acpc import LETTERS, betting_code
-from soulread.games.game import Game, Rounds
+from soulread.games.game import Game
+from soulread.games.poker import tell_betting as tell_betting
 from soulread.games.specs import ACTIONS, Situation
 
 CARD_WORDS = {"jack": "J", "queen": "Q", "king": "K"}
@@ -64,12 +65,3 @@ def parse_situation(game: Game, text: str) -> int:
     rounds = game.situations[fitting[0]].rounds
     needed = "two cards, yours and the board's" if len(rounds) > 1 else "one card"
     raise SoulreadError(f"After {betting_code(rounds) or 'no betting'} a situation has {needed}. {example}")
-
-
-def tell_betting(rounds: Rounds, board: str, seat: int) -> str:
-    """Such as `you bet, they call; the board is K; you check`. Seat 0 opens every round."""
-    told = [
-        ", ".join(f"{'you' if turn % 2 == seat else 'they'} {action}" for turn, action in enumerate(actions))
-        for actions in rounds
-    ]
-    return "; ".join(filter(None, [told[0], board and f"the board is {board}", *told[1:]]))

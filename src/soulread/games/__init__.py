@@ -1,1 +1,1 @@
-"""Small poker games in sequence form, and exact algorithms on them."""
+"""Small two-player zero-sum games in sequence form, and exact algorithms on them."""

@@ -5,7 +5,6 @@ import json
 import re
 from contextlib import suppress
 from importlib.metadata import version
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,57 +12,60 @@ from platformdirs import user_cache_path
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import replacing
+from soulread.games.description import GameSpec, Situation
 from soulread.games.sequence_form import SequenceForm
-from soulread.games.specs import GameSpec, Situation, Terminal
-from soulread.games.walk import Walk, walk
+from soulread.games.tree import Tree, Walked
+
+SOURCES = ("cache", "description", "naming", "poker", "sequence_form", "tree", "walk")
 
 
-def cached_walk(spec: GameSpec) -> Walk:
+def cached_game(spec: GameSpec) -> Walked:
     """A cache that is missing, damaged or read-only costs only the time of the walk."""
     path = cache_path(spec)
     with suppress(Exception):  # zipfile, NumPy and json each have their own errors for a damaged file.
         return _read(path)
-    walked = walk(spec)
-    with suppress(SoulreadError):
-        _write(path, walked)
+    from soulread.games.walk import walk_game  # A game that comes from the cache does without OpenSpiel.
+
+    walked = walk_game(spec)
+    if spec.is_fixed:
+        with suppress(SoulreadError):
+            _write(path, walked)
     return walked
 
 
 def cache_path(spec: GameSpec) -> Path:
     """Named after all that the walk depends on, so that it cannot be stale."""
-    digest = hashlib.sha256(f"{spec!r} {version('open-spiel')}".encode())
-    for source in ("cache.py", "sequence_form.py", "specs.py", "walk.py"):
-        digest.update(Path(__file__).with_name(source).read_bytes())
-    name = re.sub(r"\W+", "-", spec.name).strip("-")
+    words = spec.ranks, spec.unopposed_actions, spec.facing_actions
+    digest = hashlib.sha256(f"{spec.game_string} {words!r} {version('open-spiel')}".encode())
+    for source in SOURCES:
+        digest.update(Path(__file__).with_name(f"{source}.py").read_bytes())
+    name = re.sub(r"\W+", "-", spec.game_string, flags=re.ASCII).strip("-")[:100]
     return user_cache_path("soulread") / "games" / f"{name}-{digest.hexdigest()[:16]}.npz"
 
 
-def _write(path: Path, walked: Walk) -> None:
-    form, infosets, situations, terminals = walked
-    # Every deal repeats the same betting, which is stored once.
-    histories = dict.fromkeys(chain((s.rounds for s in situations), (e.rounds for e in terminals)))
-    number = {rounds: index for index, rounds in enumerate(histories)}
+def _write(path: Path, walked: Walked) -> None:
+    # Many situations have the same betting and the same actions, which are stored once.
+    shared = {pair: number for number, pair in enumerate({(s.rounds, s.legal): 0 for s in walked.situations})}
     names = {
-        "infosets": infosets,
-        "histories": list(histories),
-        "situations": [(s.seat, s.card, s.board, number[s.rounds], s.legal) for s in situations],
-        "terminals": [(*e.cards, e.board, number[e.rounds]) for e in terminals],
+        "infosets": walked.infosets,
+        "shared": list(shared),
+        "situations": [
+            (s.seat, s.card, s.board, shared[s.rounds, s.legal], s.state) for s in walked.situations
+        ],
     }
+    arrays = walked.form._asdict() | walked.tree._asdict() | {"views": walked.views}
     with replacing(path) as scratch:
-        np.savez(scratch, names=np.frombuffer(json.dumps(names).encode(), np.uint8), **form._asdict())
+        np.savez(scratch, names=np.frombuffer(json.dumps(names).encode(), np.uint8), **arrays)
 
 
-def _read(path: Path) -> Walk:
+def _read(path: Path) -> Walked:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         form = SequenceForm(*(arrays[field] for field in SequenceForm._fields))
+        tree, views = Tree(*(arrays[field] for field in Tree._fields)), arrays["views"]
         names = json.loads(arrays["names"].tobytes())
-    rounds = [tuple(map(tuple, history)) for history in names["histories"]]
+    shared = [(tuple(map(tuple, rounds)), tuple(legal)) for rounds, legal in names["shared"]]
     situations = tuple(
-        Situation(seat, card, board, rounds[history], tuple(legal))
-        for seat, card, board, history, legal in names["situations"]
+        Situation(seat, card, board, *shared[number], state)
+        for seat, card, board, number, state in names["situations"]
     )
-    terminals = tuple(
-        Terminal((first, second), board, rounds[history])
-        for first, second, board, history in names["terminals"]
-    )
-    return Walk(form, tuple(names["infosets"]), situations, terminals)
+    return Walked(form, tuple(names["infosets"]), situations, tree, views)

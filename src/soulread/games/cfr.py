@@ -11,7 +11,7 @@ from soulread.games.config import SolverConfig
 from soulread.games.exact import chips_per_hand, exploitability
 from soulread.games.game import Game
 from soulread.games.regrets import RegretMinimiser
-from soulread.games.sequence_form import Policy
+from soulread.games.sequence_form import Policy, merged
 
 # All three are discounted CFR (Brown and Sandholm, 2019). After iteration t, positive regrets are scaled by
 # t^alpha / (t^alpha + 1) and negative ones likewise with beta; iteration t weighs t^gamma in the average.
@@ -38,7 +38,7 @@ def converge(game: Game, algorithm: str, iterations: int) -> Iterator[Solution]:
     """The average policy at ever wider intervals, ending after `iterations`."""
     if algorithm not in ALPHA_BETA_GAMMA:
         raise unknown("algorithm", algorithm, ALPHA_BETA_GAMMA)
-    form = game.suitless.form
+    form = merged(game.suitless.form)[0]
     minimiser, done = RegretMinimiser(form, ALPHA_BETA_GAMMA[algorithm]), 0
     while done < iterations:
         done = min(iterations, int(done * CHECKPOINT_GROWTH) + 1)

@@ -8,6 +8,7 @@ from soulread.core.files import StrPath, read_json, write_text
 from soulread.games.game import Game
 from soulread.games.policy_entries import entries_of, policy_from_entries, with_plain_keys
 from soulread.games.sequence_form import Policy
+from soulread.games.specs import described
 
 FORMAT = 1
 
@@ -18,7 +19,7 @@ def format_json_policy(game: Game, policy: Policy) -> str:
         f"  {json.dumps(infoset)}: {json.dumps({action: p for action, p in entry.items() if p > 0})}"
         for infoset, entry in entries_of(game, policy).items()
     )
-    return f'{{"format": {FORMAT}, "game": "{game.name}", "policy": {{\n{body}\n}}}}\n'
+    return f'{{"format": {FORMAT}, "game": {json.dumps(game.spec.game_string)}, "policy": {{\n{body}\n}}}}\n'
 
 
 def parse_json_policy(content: Any, game: Game) -> Policy:
@@ -27,9 +28,21 @@ def parse_json_policy(content: Any, game: Game) -> Policy:
         raise SoulreadError('a policy file is a JSON object with "format", "game" and a "policy" object.')
     if content["format"] != FORMAT:
         raise SoulreadError(f"format {content['format']!r:.40} is not known; it must be the number {FORMAT}.")
-    if str(content["game"]).strip().lower() != game.name:
-        raise SoulreadError(f"this is a policy for {content['game']!r:.40}, not for {game.name}.")
+    if not is_game(str(content["game"]), game):
+        raise SoulreadError(
+            f"this is a policy for {content['game']!r:.120}, not for {game.spec.game_string}."
+        )
     return policy_from_entries(game, content["policy"])
+
+
+def is_game(name: str, game: Game) -> bool:
+    """Whether `name` is the game's key or any spelling of its game string."""
+    if name.strip().lower() in (game.name.lower(), game.spec.game_string.lower()):
+        return True
+    try:
+        return described(name.strip()).name == game.spec.game_string
+    except SoulreadError:
+        return False
 
 
 def write_json_policy(path: StrPath, game: Game, policy: Policy) -> None:

@@ -6,11 +6,13 @@ gives it the product of those chances along the seat's own path. A *terminal his
 way that a hand can go, from the deal to its end.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
+
+from soulread.games.description import Situation
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -28,6 +30,34 @@ class SequenceForm(NamedTuple):
     last: Ints  # [seat, terminal]: each seat's last sequence before each way that a hand can end.
     chance: Floats  # The probability of each terminal history's cards.
     payoff: Floats  # Seat 0's chips at each terminal history.
+
+
+def layout(
+    situations: tuple[Situation, ...], parent: Any, last: Any, chance: Any, payoff: Any
+) -> SequenceForm:
+    return SequenceForm(
+        seat_start=np.searchsorted([situation.seat for situation in situations], [0, 1, 2]),
+        action_start=np.cumsum([1, *(len(situation.legal) for situation in situations)]),
+        parent=np.array(parent, dtype=np.int64),
+        last=np.ascontiguousarray(last, dtype=np.int64),
+        chance=np.array(chance, dtype=np.float64),
+        payoff=np.array(payoff, dtype=np.float64),
+    )
+
+
+def merged(form: SequenceForm) -> tuple[SequenceForm, Ints, Ints]:
+    """Join the terminal histories that differ only in chance, which changes no expected payoff.
+
+    Also returns the first of those that each new one stands for, and the new number of each old one.
+    """
+    _, first, new = np.unique(
+        form.last[0] * form.action_start[-1] + form.last[1], return_index=True, return_inverse=True
+    )
+    chance, payoff = np.bincount(new, form.chance), form.payoff[first]
+    excess = np.bincount(new, form.chance * (form.payoff - payoff[new]))
+    payoff = np.where(excess == 0, payoff, payoff + excess / np.where(chance > 0, chance, 1))
+    last = np.ascontiguousarray(form.last[:, first])
+    return form._replace(last=last, chance=chance.astype(float), payoff=payoff), first, new
 
 
 @njit(cache=True)

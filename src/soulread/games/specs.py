@@ -1,102 +1,49 @@
-"""What OpenSpiel's rules do not say about a game: names for its cards and actions, and its rules in words."""
+"""From a game's name to its description."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
-from soulread.core.errors import unknown
-
-ACTIONS = ("check", "bet", "call", "raise", "fold")
-
-Rounds = tuple[tuple[str, ...], ...]
-
-
-@dataclass(frozen=True)
-class Situation:
-    """What the player to act can see, without suits."""
-
-    seat: int
-    card: str
-    board: str  # Empty until it is dealt.
-    rounds: Rounds  # The actions so far in each betting round.
-    legal: tuple[str, ...]
-
-    @property
-    def is_strong(self) -> bool:
-        return self.card in ("K", self.board)
-
-    @property
-    def key(self) -> str:
-        """Card, board and betting, such as `QK:bet,call/check`."""
-        return f"{self.card}{self.board}:{'/'.join(','.join(actions) for actions in self.rounds)}"
+from soulread.games.description import ACTIONS as ACTIONS
+from soulread.games.description import GameSpec as GameSpec
+from soulread.games.description import Rounds as Rounds
+from soulread.games.description import Situation as Situation
+from soulread.games.description import Terminal as Terminal
+from soulread.games.dice import dice_spec, is_standard_dice
+from soulread.games.poker import KUHN as KUHN
+from soulread.games.poker import LEDUC as LEDUC
+from soulread.games.poker import SPECS as SPECS
 
 
-@dataclass(frozen=True)
-class Terminal:
-    """One complete hand, with both players' cards."""
-
-    cards: tuple[str, str]
-    board: str
-    rounds: Rounds
-
-    @property
-    def is_showdown(self) -> bool:
-        return self.rounds[-1][-1] != "fold"
+def game_spec(name: Any) -> GameSpec:
+    """`name` is a key of `games` in params.yaml, an OpenSpiel game string or a `pyspiel.Game`."""
+    return described(str(name).strip())
 
 
-@dataclass(frozen=True)
-class GameSpec:
-    name: str
-    title: str
-    ranks: str  # By OpenSpiel's card number.
-    unopposed_actions: dict[int, str]  # By OpenSpiel's action number, when no bet stands.
-    facing_actions: dict[int, str]
-    match_hands: int
-    short_rules: str
-    full_rules: str
-    actions: tuple[str, ...] = ACTIONS  # The order in which a situation lists those that are legal.
-    hole_cards: int = 1
+@cache
+def described(game_string: str) -> GameSpec:
+    """An OpenSpiel game, with the words that soulread has for it."""
+    if game_string.lower() in SPECS:
+        return SPECS[game_string.lower()]
+    if is_standard_dice(game_string):
+        return dice_spec(game_string)
+    from soulread.games.admission import openspiel_spec  # The games above start faster without it.
+
+    spec = openspiel_spec(game_string)
+    return described(spec.name) if spec.name in SPECS or is_standard_dice(spec.name) else spec
 
 
-KUHN = GameSpec(
-    name="kuhn_poker",
-    title="Kuhn poker",
-    ranks="JQK",
-    unopposed_actions={0: "check", 1: "bet"},
-    facing_actions={0: "fold", 1: "call"},
-    match_hands=3000,
-    short_rules="Kuhn poker. Cards: J < Q < K. Ante 1, bet 1.",
-    full_rules=(
-        "The game is Kuhn poker for two players. The deck holds one jack (J), one queen (Q) and one king "
-        "(K), from lowest to highest. Both players put 1 chip in the pot and get one card face down; the "
-        "third card stays unseen. There is one round of betting. While no bet stands, a player may check "
-        "or bet 1 chip. Against a bet, a player may call for 1 chip or fold and lose the pot. After two "
-        "checks or a call, the higher card takes the pot."
-    ),
-)
-
-LEDUC = GameSpec(
-    name="leduc_poker",
-    title="Leduc poker",
-    ranks="JJQQKK",
-    unopposed_actions={1: "check", 2: "bet"},
-    facing_actions={0: "fold", 1: "call", 2: "raise"},
-    match_hands=600,
-    short_rules="Leduc poker. Cards: J < Q < K, and a pair wins. Bets 2, then 4.",
-    full_rules=(
-        "The game is Leduc poker for two players. The deck holds two jacks (J), two queens (Q) and two "
-        "kings (K), from lowest to highest. Both players put 1 chip in the pot and get one card face down. "
-        "A round of betting follows, then one board card is dealt face up, then a second round. Bets and "
-        "raises are 2 chips in the first round and 4 in the second, and a round allows one bet and one "
-        "raise. While no bet stands, a player may check or bet. Against a bet, a player may call, raise, "
-        "or fold and lose the pot. At the showdown a card that pairs the board wins; otherwise the higher "
-        "card wins, and equal cards split the pot."
-    ),
-)
-
-SPECS = {spec.name: spec for spec in (KUHN, LEDUC)}
-
-
-def game_spec(name: str) -> GameSpec:
-    spec = SPECS.get(name.strip().lower())
-    if spec is None:
-        raise unknown("game", name, SPECS)
-    return spec
+def listed_spec(
+    name: str, openspiel: str = "", rules: str = "", title: str = "", match_hands: int | None = None
+) -> GameSpec:
+    """The game of an entry of `games` in params.yaml. What the entry leaves out keeps its default."""
+    spec = described((openspiel or name).strip())
+    return replace(
+        spec,
+        name=name,
+        openspiel="" if spec.name == name else spec.name,
+        title=title or spec.title,
+        match_hands=match_hands or spec.match_hands,
+        short_rules=rules or spec.short_rules,
+        full_rules=rules or spec.full_rules,
+    )

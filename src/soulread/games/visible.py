@@ -1,70 +1,111 @@
-"""What one player sees of a finished hand, and the features that are made of it."""
+"""What one player sees of a game: at a decision, and of a finished hand."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from soulread.games.game import Game, Rounds, Terminal
+from soulread.games.features import count_matrix as count_matrix
+from soulread.games.features import listed as listed
+from soulread.games.features import observed_features
+from soulread.games.game import Game
+from soulread.games.naming import action_names, state_text
+from soulread.games.poker import HIDDEN as HIDDEN
+from soulread.games.poker import VisibleHand as VisibleHand
+from soulread.games.poker import opponent_moves as opponent_moves
+from soulread.games.poker import tell_hand
+from soulread.games.poker import visible_hand as visible_hand
 from soulread.games.sequence_form import Ints
-
-HIDDEN = "?"
-
-
-class VisibleHand(NamedTuple):
-    own_card: str
-    opponent_card: str  # HIDDEN unless there was a showdown.
-    board: str
-    rounds: Rounds
+from soulread.games.tree import CHANCE
 
 
-def visible_hand(terminal: Terminal, seat: int) -> VisibleHand:
-    shown = terminal.cards[1 - seat] if terminal.is_showdown else HIDDEN
-    return VisibleHand(terminal.cards[seat], shown, terminal.board, terminal.rounds)
+class SeenHand(NamedTuple):
+    """A finished hand, as far as one seat saw it or can deduce it."""
+
+    text: str
+    actions: tuple[tuple[int, str], ...]  # (seat, name) in order. An action that it did not see is "?".
+    # In poker its own rank, the opponent's or "?", and any board card. Elsewhere the chance events that it
+    # knows, in OpenSpiel's words, with "?" for the others.
+    cards: tuple[str, ...]
 
 
 @cache
 def lookalikes(game: Game, seat: int) -> Ints:
-    """A number for each terminal history, shared by those that `seat` cannot tell apart."""
-    numbers: dict[VisibleHand, int] = {}
-    return np.array(
-        [numbers.setdefault(visible_hand(terminal, seat), len(numbers)) for terminal in game.terminals]
+    """A number for each terminal history, shared by those that `seat` cannot tell apart.
+
+    Its payoff and its own last sequence are the same within a class. A poker showdown shows the other card.
+    """
+    if not game.spec.is_poker:
+        return game.views[seat].astype(np.int64)
+    seen: list[object] = [visible_hand(terminal, seat) for terminal in game.terminals]
+    if game is game.full:
+        is_shown = [terminal.is_showdown for terminal in game.terminals]
+        seen = list(zip(seen, game.views[seat], np.where(is_shown, game.views[1 - seat], -1), strict=True))
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(view, len(numbers)) for view in seen])
+
+
+def decision_text(game: Game, infoset: int) -> str:
+    """What the player to act knows, in words. It does not list the legal actions."""
+    situation = game.situations[infoset]
+    if game.spec.is_poker:
+        return tell_hand(situation.card, situation.rounds, situation.board, situation.seat)
+    return f"You are player {situation.seat}. State: {state_text(game.infosets[infoset]) or 'start'}"
+
+
+def seen_hand(game: Game, seat: int, terminal: int) -> SeenHand:
+    """What `seat` knows when this terminal history is over. It is the same for all of its lookalikes."""
+    return _seen(game, seat, int(lookalikes(game, seat)[terminal]))
+
+
+@lru_cache(maxsize=2**16)
+def _seen(game: Game, seat: int, view: int) -> SeenHand:
+    members = np.flatnonzero(lookalikes(game, seat) == view)
+    chips = game.form.payoff[members[0]] * (1 - 2 * seat)
+    result = f"You {'win' if chips > 0 else 'lose'} {abs(chips):g}." if chips else "It is a draw."
+    if game.spec.is_poker:
+        own, other, board, rounds = visible_hand(game.terminals[members[0]], seat)
+        shown = "" if other == HIDDEN else f" They show {other}."
+        actions = tuple((turn % 2, action) for names in rounds for turn, action in enumerate(names))
+        return SeenHand(
+            f"{tell_hand(own, rounds, board, seat)}{shown} {result}", actions, (own, other, *board)
+        )
+    nodes = game.routes.of_terminal[members]
+    moves = _common_moves(game, seat, [game.routes.down_to(node) for node in nodes])
+    state = state_text(game.state_at(nodes[0]).information_state_string(seat))
+    return SeenHand(
+        f"Final state: {state}. {result}" if state else result,
+        tuple(move for move in moves if move[0] != CHANCE),
+        tuple(name for player, name in moves if player == CHANCE),
     )
 
 
-def opponent_moves(hand: VisibleHand, seat: int) -> list[str]:
-    """Name each decision of the opponent by its cards and the betting up to it.
-
-    Where their card stayed hidden the player's own stands in, since it limits what they can have held.
-    """
-    card = f"against {hand.own_card}" if hand.opponent_card == HIDDEN else f"holding {hand.opponent_card}"
-    moves = []
-    for number, actions in enumerate(hand.rounds):
-        for turn in range(1 - seat, len(actions), 2):
-            betting = "/".join(map(",".join, (*hand.rounds[:number], actions[: turn + 1])))
-            moves.append(f"{card}{f' on {hand.board}' if number else ''}: {betting}")
+def _common_moves(game: Game, seat: int, paths: list[list[int]]) -> list[tuple[int, str]]:
+    """The moves on which all paths agree. Once they differ in whose turn it is, only the seat's own."""
+    tree, state, moves, is_in_step = game.tree, game.spiel.new_initial_state(), [], True
+    for depth, (node, child) in enumerate(pairwise(paths[0])):
+        player, action = int(tree.player[node]), int(tree.action[child])
+        is_in_step = is_in_step and all(tree.player[path[depth]] == player for path in paths)
+        if player == seat or (is_in_step and all(tree.action[path[depth + 1]] == action for path in paths)):
+            if player == CHANCE:
+                moves.append((player, action_names([state.action_to_string(player, action)], [action])[0]))
+            else:
+                moves.append(
+                    (player, game.situations[tree.index[node]].legal[child - tree.first_child[node]])
+                )
+        elif is_in_step:
+            moves.append((player, HIDDEN))
+        state.apply_action(action)
     return moves
 
 
 @cache
 def hand_features(game: Game, seat: int) -> csr_array:
-    """[terminal, feature]: which of the opponent's possible moves `seat` saw in that hand."""
+    """[terminal, feature]: what `seat` saw in that hand. In poker, which of the opponent's possible moves."""
+    if not game.spec.is_poker:
+        return observed_features(game, seat, lookalikes(game, seat))
     moves = [opponent_moves(visible_hand(terminal, seat), seat) for terminal in game.terminals]
     number = {name: index for index, name in enumerate(sorted({name for seen in moves for name in seen}))}
     return count_matrix([np.array([number[name] for name in seen]) for seen in moves], len(number))
-
-
-def count_matrix(rows: list[np.ndarray], width: int) -> csr_array:
-    """[row, width]: how often each number occurs in each row."""
-    starts = np.cumsum([0, *map(len, rows)])
-    counts = csr_array((np.ones(starts[-1], np.float32), np.concatenate(rows), starts), (len(rows), width))
-    counts.sum_duplicates()
-    return counts
-
-
-def listed(counts: csr_array) -> list[np.ndarray]:
-    """The inverse of `count_matrix`, with each row in order."""
-    counts.sort_indices()
-    numbers = np.repeat(counts.indices, counts.data.astype(np.int64)).astype(np.int32)
-    return np.split(numbers, np.cumsum(counts.sum(axis=1).astype(np.int64))[:-1])
