@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from soulread.games.config import game_entry
 from soulread.games.description import ACTIONS as ACTIONS
 from soulread.games.description import GameSpec as GameSpec
 from soulread.games.description import Rounds as Rounds
@@ -17,7 +18,11 @@ from soulread.games.poker import SPECS as SPECS
 
 def game_spec(name: Any) -> GameSpec:
     """`name` is a key of `games` in params.yaml, an OpenSpiel game string or a `pyspiel.Game`."""
-    return described(str(name).strip())
+    text = str(name).strip()
+    for key in (text, text.lower()):
+        if entry := game_entry(key):
+            return listed_spec(key, **entry.model_dump())
+    return described(text)
 
 
 @cache

@@ -36,7 +36,9 @@ def walk_game(spec: GameSpec) -> Walked:
     walker = _Walker(spec)
     try:
         walker.walk()
-    except RuntimeError as error:
+    except SoulreadError:
+        raise
+    except (RuntimeError, ValueError, IndexError) as error:  # What C++ exceptions become.
         raise failure(spec.game_string, error) from None
     return walker.result()
 
@@ -74,7 +76,9 @@ class _Walker:
                         played = (last0, infoset.first + place) if player else (infoset.first + place, last1)
                         stack.append((state.child(actions[place]), child + place, *played, chance))
                 elif player == CHANCE:
-                    actions, odds = zip(*state.chance_outcomes(), strict=True)
+                    if not (outcomes := state.chance_outcomes()):
+                        raise failure(self.spec.game_string, "a chance event has no outcome")
+                    actions, odds = zip(*outcomes, strict=True)
                     number = -1
                     self.probabilities.extend(odds)
                     for place in range(len(actions) - 1, -1, -1):
