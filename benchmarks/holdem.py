@@ -95,15 +95,15 @@ def time_learning(
     from soulread.agents.holdem.actor_critic.shaping import find_bluffs, shaped_rewards
     from soulread.agents.holdem.bots import Random
     from soulread.core.params import param
-    from soulread.holdem.tables import Tables
-    from soulread.training.actor_critic.zoo_tables import ZooTables
+    from soulread.holdem.vector_env import VectorEnv
+    from soulread.training.actor_critic.pettingzoo_env import PettingZooVectorEnv
 
     warnings.filterwarnings("ignore", module="gymnasium")  # About the dtype of PettingZoo's own spaces.
     config = param("holdem.paper", PaperConfig)
 
     def learn(updates: int) -> Any:
         rng = np.random.default_rng(0)
-        tables = (ZooTables if environment == "pettingzoo" else Tables)(batch, rng)
+        tables = (PettingZooVectorEnv if environment == "pettingzoo" else VectorEnv)(batch, rng)
         policy = PaperPolicy.untrained(config.learner, rng)
         if move:
             policy.network = move(policy.network)

@@ -8,8 +8,9 @@ from threadpoolctl import threadpool_limits
 
 from soulread.agents.holdem.actor_critic.config import BluffConfig, OpponentModelConfig
 from soulread.agents.holdem.bots import BENCHMARKS
+from soulread.agents.holdem.loading import TRAINED, load_agent
 from soulread.arena.holdem.config import MatchesConfig, PredictionConfig
-from soulread.arena.holdem.evaluation import TRAINED, against_bots, cross_play, entrant
+from soulread.arena.holdem.evaluation import against_bots, cross_play
 from soulread.core.files import write_csv, write_json
 from soulread.core.params import param
 from soulread.core.seeds import generator
@@ -29,7 +30,7 @@ def summarise_training() -> None:
 
 
 def play_matches(seed: int) -> None:
-    config, trained = param("holdem.matches", MatchesConfig), {name: entrant(name) for name in TRAINED}
+    config, trained = param("holdem.matches", MatchesConfig), {name: load_agent(name) for name in TRAINED}
     matches = against_bots(trained, config.hands, seed)
     write_csv(REPORTS / "matches.csv", matches)
     headlines = matches.set_index("opponent").round().groupby("agent")[["mbb_per_hand", "ci95"]]

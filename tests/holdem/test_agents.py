@@ -10,14 +10,15 @@ from soulread.agents.holdem.actor_critic.opponent_model import OpponentModel
 from soulread.agents.holdem.actor_critic.policy import PaperPolicy
 from soulread.agents.holdem.bots import BOTS
 from soulread.agents.holdem.loading import load_agent
+from soulread.arena.holdem.local_best_response import LocalBestResponse
 from soulread.commands import holdem as api
 from soulread.core.errors import SoulreadError
 from soulread.holdem.engine import deal
 from soulread.holdem.hands import Hands
 from soulread.holdem.ranges import rewind
 from soulread.holdem.reads import blank_reads, update_reads
-from soulread.holdem.tables import Tables, look
-from soulread.holdem.view import FACE_UP
+from soulread.holdem.vector_env import VectorEnv, look
+from soulread.holdem.view import FACE_UP, MEMORYLESS
 from soulread.training.ppo.learner import Learner
 
 
@@ -41,7 +42,7 @@ def redealt(cards, keep, rng):
 def decisions(seed):
     """Hands stopped at a random turn, and reads to go with them."""
     rng = np.random.default_rng(seed)
-    tables = Tables(40, rng)
+    tables = VectorEnv(40, rng)
     played = tables.play(BOTS["always-call"], BOTS["random"])
     update_reads(tables.reads[0], played, rng)
     betting = rewind(played.betting, rng.integers(played.betting["turn"]))
@@ -62,9 +63,37 @@ def test_no_feature_depends_on_hidden_cards_or_the_undealt_deck(policies, seed):
         assert not np.array_equal(observe(real), observe(control))
 
 
+def test_an_agent_that_is_dealt_duplicates_decides_each_row_alone_and_remembers_nothing(policies):
+    agents = [*BOTS.values(), *policies.values()]
+    assert {type(agent) for agent in agents} == MEMORYLESS - {LocalBestResponse}
+    hands, reads, _ = decisions(0)
+    view = look(hands, np.arange(40), reads, np.arange(40))
+    for agent in agents:
+        alone = [agent.probabilities(view.take(np.array([row])))[0] for row in range(40)]
+        assert agent.probabilities(view) == pytest.approx(np.array(alone), abs=1e-5)
+
+
+def test_local_best_response_makes_no_use_of_the_other_rows():
+    hands, reads, rng = decisions(0)
+    other = hands._replace(cards=np.vstack([hands.cards[:1], deal(39, rng)]))
+    first, second = (
+        LocalBestResponse(BOTS["equity-bot"], 8, 0, np.random.default_rng(0)).values(
+            look(dealt, np.arange(40), reads, np.arange(40))
+        )
+        for dealt in (hands, other)
+    )
+    assert np.array_equal(first[0], second[0]) and not np.array_equal(first[1:], second[1:])
+
+
+def test_a_workspaces_trained_agent_goes_by_its_name(policies, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    policies["ppo"].save("models/holdem/agent")
+    assert api.match("agent", "Random", 20) == api.match("models/holdem/agent", "random", 20)
+
+
 def test_a_read_does_not_depend_on_folded_cards():
     rng = np.random.default_rng(0)
-    hands = Tables(300, rng).play(BOTS["random"], BOTS["random"])
+    hands = VectorEnv(300, rng).play(BOTS["random"], BOTS["random"])
     other = hands._replace(cards=redealt(hands.cards, hands.showdown[:, None].repeat(9, axis=1), rng))
     reads = blank_reads(300), blank_reads(300)
     for read, played in zip(reads, (hands, other), strict=True):
@@ -127,7 +156,8 @@ def test_a_users_agent_is_found_in_the_current_folder(tmp_path, monkeypatch):
     (tmp_path / "my_caller.py").write_text("def play(view):\n    return [[0, 1, 0, 0, 0]] * len(view.hole)\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    assert api.match("my_caller:play", "always-fold", 20) == api.match("always-call", "always-fold", 20)
+    calls = BOTS["always-call"].probabilities
+    assert api.match("my_caller:play", "always-all-in", 20) == api.match(calls, "always-all-in", 20)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from soulread.agents.holdem.objectives import (
 from soulread.agents.holdem.ppo.config import GROUPS
 from soulread.arena.holdem.matches import play_match
 from soulread.holdem.style import style, style_counts
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.training.ppo import training
 from soulread.training.ppo.league import League
 from soulread.training.ppo.learner import Learner
@@ -81,7 +81,7 @@ def test_lambda_returns(trace, expected):
 def test_the_leagues_bots_play_as_named(small):
     rng = np.random.default_rng(0)
     league = League(small.agent.league, 1000, Learner(small.agent.ppo, 1, rng).policy.network, {}, rng)
-    hands = Tables(1000, rng).play(league, BOTS["always-call"])
+    hands = VectorEnv(1000, rng).play(league, BOTS["always-call"])
     assert np.bincount(league.group).tolist() == [100] * 8 + [200]
     for group, aggression in (("call", 0), ("all-in", 100)):
         assert (

@@ -38,9 +38,16 @@ def test_equity_bot_earns_what_an_independent_version_did():
     assert result["mbb_per_hand"] == pytest.approx(3578, abs=2 * result["ci95"])
 
 
-@pytest.mark.parametrize(("hands", "repeats"), [(40, 150), (8200, 20)])
-def test_the_interval_matches_the_spread_between_seeds(hands, repeats):
-    results = [api.match("always-all-in", "random", hands, seed) for seed in range(repeats)]
+def shove(view):
+    return BOTS["always-all-in"].probabilities(view)
+
+
+@pytest.mark.parametrize(
+    ("agent", "hands", "repeats"),
+    [("always-all-in", 40, 150), ("always-all-in", 8200, 20), (shove, 4200, 15)],
+)
+def test_the_interval_matches_the_spread_between_seeds(agent, hands, repeats):
+    results = [api.match(agent, "random", hands, seed) for seed in range(repeats)]
     spread = np.std([result["mbb_per_hand"] for result in results], ddof=1)
     assert np.mean([result["ci95"] for result in results]) == pytest.approx(2 * spread, rel=0.35)
 
@@ -69,7 +76,17 @@ def test_exported_hands_replay_in_pokerkit_to_the_same_stacks(tmp_path, second):
     assert won * 500 / 410 == pytest.approx(result["mbb_per_hand"])
 
 
-def test_each_deal_is_played_from_both_seats_and_reads_last_200_hands(monkeypatch):
+def test_built_in_agents_play_each_deal_from_both_seats(monkeypatch):
+    monkeypatch.setattr(arena, "PARALLEL_SITTINGS", 2)
+    batches = []
+    arena.play_match(BOTS["always-call"], BOTS["always-all-in"], 1300, 0, watch=batches.append)
+    hands = join(batches)
+    assert len(np.unique(hands.cards, axis=0)) * 2 == len(hands.seat) == 1300
+    assert (hands.cards[::2] == hands.cards[1::2]).all()
+    assert (hands.seat[::2] != hands.seat[1::2]).all()
+
+
+def test_a_users_agent_meets_no_deal_twice_and_its_reads_last_200_hands(monkeypatch):
     monkeypatch.setattr(arena, "PARALLEL_SITTINGS", 2)
     seen, batches = [], []
 
@@ -78,10 +95,9 @@ def test_each_deal_is_played_from_both_seats_and_reads_last_200_hands(monkeypatc
             seen.append(view.read[:, :COUNTS].sum(axis=1).max())
             return SURELY[np.full(len(view.hole), CALL)]
 
-    arena.play_match(Watcher(), BOTS["always-all-in"], 1300, 0, watch=batches.append)
+    arena.play_match(Watcher(), BOTS["always-all-in"], 1100, 0, watch=batches.append)
     hands = join(batches)
-    assert len(np.unique(hands.cards, axis=0)) * 2 == len(hands.seat) == 1300
-    assert (hands.cards[::2] == hands.cards[1::2]).all()
+    assert len(np.unique(hands.cards, axis=0)) == len(hands.seat) == 1100
     assert (hands.seat[::2] != hands.seat[1::2]).all()
     assert max(seen) == 199  # One all-in a hand.
 

@@ -12,7 +12,7 @@ from soulread.arena.holdem.config import PredictionConfig, resolve
 from soulread.core.errors import SoulreadError
 from soulread.holdem.hands import join
 from soulread.holdem.ranges import rewind
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import visible_board
 from soulread.training.actor_critic.curriculum import Ladder, paper_test
 from soulread.training.actor_critic.experiment import Experiment
@@ -59,7 +59,10 @@ def test_the_tier_after_losing_500_hands(paper, changes, tier):
 @pytest.mark.parametrize("critic", [True, False])
 def test_both_learners_stop_folding_to_a_reward_for_showdowns(paper, critic):
     config, rng = paper().learner, np.random.default_rng(0)
-    learner, tables = PaperLearner(PaperPolicy.untrained(config, rng), config, critic=critic), Tables(50, rng)
+    learner, tables = (
+        PaperLearner(PaperPolicy.untrained(config, rng), config, critic=critic),
+        VectorEnv(50, rng),
+    )
     showdowns = []
     for _ in range(40):
         hands = tables.play(learner, BOTS["always-all-in"])
@@ -99,7 +102,7 @@ def test_observation_sizes(paper, tmp_path, changes, inputs):
 
 def test_the_opponent_model_cannot_see_ahead(paper):
     rng = np.random.default_rng(0)
-    hands = Tables(100, rng).play(BOTS["always-call"], BOTS["random"])
+    hands = VectorEnv(100, rng).play(BOTS["always-call"], BOTS["random"])
     model, turn = OnlineModel(paper().opponent_model, paper().bluff, rng).model, hands.betting["turn"] // 2
     earlier = rewind(hands.betting, turn)
     then = model(hand_tokens(earlier, visible_board(hands.board, earlier["street"]), hands.seat))
@@ -110,7 +113,7 @@ def test_the_opponent_model_cannot_see_ahead(paper):
 
 
 def test_the_opponent_model_learns_nothing_from_cards_that_were_not_shown(paper):
-    hands = Tables(100, np.random.default_rng(0)).play(BOTS["random"], BOTS["random"])
+    hands = VectorEnv(100, np.random.default_rng(0)).play(BOTS["random"], BOTS["random"])
 
     def learned(redealt):
         cards = hands.cards.copy()

@@ -8,7 +8,7 @@ from soulread.holdem.engine import ALL_IN, CALL, FOLD
 from soulread.holdem.environment import env
 from soulread.holdem.observation import observation
 from soulread.training.actor_critic.experiment import Experiment
-from soulread.training.actor_critic.zoo_tables import ZooTables
+from soulread.training.actor_critic.pettingzoo_env import PettingZooVectorEnv
 from soulread.workflow.checks.holdem import check_experiment
 
 
@@ -36,7 +36,7 @@ def test_rewards_are_chips_and_the_button_moves():
 
 
 def test_observations_and_chips_agree_with_the_real_environment():
-    tables = ZooTables(1, np.random.default_rng(0))
+    tables = PettingZooVectorEnv(1, np.random.default_rng(0))
 
     class Comparer(Random):
         def probabilities(self, view):

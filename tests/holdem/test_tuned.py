@@ -13,7 +13,7 @@ from soulread.holdem import cores
 from soulread.holdem.engine import act, deal, post_blinds
 from soulread.holdem.hands import Hands
 from soulread.holdem.showdown import equity_against, hand_ranks, outlook
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import View, draw_seeds, visible_board
 
 TABLES = 64
@@ -68,7 +68,7 @@ class Watched:
 @given(st.integers(0, 10**6))
 def test_a_seed_gives_the_plain_versions_views_hands_and_chips(seed):
     player = Watched()
-    hands = Tables(TABLES, np.random.default_rng(seed)).play(player, player)
+    hands = VectorEnv(TABLES, np.random.default_rng(seed)).play(player, player)
     expected, views = plain_play(np.random.default_rng(seed))
     assert all(map(np.array_equal, hands, expected))
     assert np.array_equal(hands.chips(), plain_chips(expected))

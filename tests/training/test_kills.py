@@ -124,10 +124,12 @@ def test_holdem_agent(kill_and_resume):
 
 def test_holdem_exploit(kill_and_resume, settings):
     settings["holdem"]["exploited"] = ["always-fold", "agent"]
-    resumed, logged = kill_and_resume("holdem_exploit", {"exploiter+of+agent.npz": 3}, needs=["holdem_agent"])
-    assert len(resumed) == 7 and resumed[-1] == "exploiter of agent after step 2 of 5"
+    resumed, logged = kill_and_resume(
+        "holdem_exploit", {"best+response+to+agent.npz": 3}, needs=["holdem_agent"]
+    )
+    assert len(resumed) == 7 and resumed[-1] == "best response to agent after step 2 of 5"
     assert list(logged.config["revisions"]["data"]) == ["models/holdem/agent"]
-    assert len(logged.tables["bounds"]) == 6 and len(logged.curves["exploiter of agent"]) == 5
+    assert len(logged.tables["bounds"]) == 6 and len(logged.curves["best response to agent"]) == 5
 
 
 def test_holdem_paper(kill_and_resume, settings):

@@ -32,12 +32,15 @@ def equity(first: str, second: str, board: str, as_json: bool) -> None:
 @holdem.command(epilog=AGENTS)
 @click.argument("first", metavar="AGENT")
 @click.argument("second", metavar="AGENT")
-@click.option("--hands", type=int, required=True, help="An even number: each deal is played from both seats.")
+@click.option("--hands", type=int, required=True, help="An even number: half are played from each seat.")
 @seed_option
-@click.option("--export", metavar="FILE.phhs", help="Write every hand in the Poker Hand History format.")
+@click.option("--export", metavar="FILE.phhs", help="Write every hand to a new Poker Hand History file.")
 @json_option
 def match(first: str, second: str, hands: int, seed: int, export: str | None, as_json: bool) -> None:
-    """What the first agent wins from the second, in thousandths of a big blind (mbb) a hand."""
+    """What the first agent wins from the second, in thousandths of a big blind (mbb) a hand.
+
+    Two built-in agents play each deal from both seats. With an agent of your own, every hand is a new deal.
+    """
     from soulread.commands import holdem as api
 
     show(api.match(first, second, hands, seed, export), as_json)

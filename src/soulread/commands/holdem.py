@@ -24,12 +24,29 @@ def equity(first: str, second: str, board: str = "") -> dict[str, float]:
 def match(
     first: StrPath | Agent, second: StrPath | Agent, hands: int, seed: int = 0, export: StrPath | None = None
 ) -> dict[str, Any]:
-    """Play duplicate hands, and report for the first agent. `export` names a new `.phhs` file."""
+    """Play two agents against each other. Two built-in agents play each deal from both seats.
+
+    Args:
+        first, second: A bot's name, a trained agent's folder, `module:attr`, or your function or class.
+        hands: An even number.
+        seed: Fixes the deals and the play.
+        export: A new `.phhs` file for every hand.
+
+    Returns:
+        For the first agent: `mbb_per_hand`, its `ci95`, `win_rate` and `hands`.
+
+    Example:
+        >>> match("always-all-in", "always-fold", hands=100)["mbb_per_hand"]
+        750.0
+    """
     check_hands(hands)
     if export is not None and hands > MAX_EXPORTED_HANDS:
         raise SoulreadError(f"At most {MAX_EXPORTED_HANDS:,} hands can be exported, not {hands:,}.")
     check_writable(export, inputs=[first, second], new=True)
     players = load_agent(first), load_agent(second)
+    one, other = (getattr(player, "agent", None) for player in players)
+    if one is other and hasattr(one, "start_sittings"):
+        raise SoulreadError(f"One {agent_name(first)} object cannot keep both sides apart. Give its class.")
     with threadpool_limits(1):
         if export is None:
             return play_match(*players, hands, seed)._asdict()
@@ -45,7 +62,21 @@ def exploit(
     test_hands: int | None = None,
     seed: int = 0,
 ) -> list[dict[str, Any]]:
-    """Lower bounds on the agent's exploitability. Budgets default to the params in `holdem.exploit`."""
+    """Lower bounds on the agent's exploitability. Budgets default to the params in `holdem.exploit`.
+
+    Args:
+        agent: As for `match`.
+        lbr_hands: Hands that each local best response plays.
+        learner_hands: Hands that the best-response learner trains for.
+        test_hands: Fresh hands that it then plays.
+        seed: Fixes the deals and the play.
+
+    Returns:
+        A row for each attacker: `attacker`, its `mbb_per_hand`, `ci95`, `hands` and `training_hands`.
+
+    Example:
+        `exploit("equity-bot", lbr_hands=1000, learner_hands=200_000, test_hands=10_000)`
+    """
     from soulread.arena.holdem.config import ExploitConfig
     from soulread.core.params import param
     from soulread.training.ppo.bounds import lower_bounds

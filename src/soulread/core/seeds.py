@@ -13,3 +13,9 @@ def derive_seed(seed: int, *names: object) -> int:
 
 def generator(seed: int, *names: object) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, *names))
+
+
+def private_generator(seed: object, *names: object) -> np.random.Generator:
+    """A generator whose draws do not give `seed` away. One from 32 bits would, to whoever tried them all."""
+    digest = hashlib.sha256("\0".join(map(str, ("private", seed, *names))).encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest, "little"))

@@ -1,6 +1,6 @@
 """What a player sees, and what an agent is. Hidden cards are not in a view, so no feature can use them."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -17,8 +17,9 @@ class View(NamedTuple):
     hole: np.ndarray  # [rows, 2]
     board: np.ndarray  # [rows, 5], NO_CARD where not yet dealt.
     seed: np.ndarray  # For the player's own sampling. Fixed for the hand, and unrelated to the cards.
-    table: np.ndarray
-    table_reads: tuple[np.ndarray, np.ndarray]  # By table: this player's read, and the opponent's of it.
+    table: np.ndarray  # Each row's table, by which an agent with memory keeps its sittings apart.
+    # By table: this player's read, and the opponent's of it, which is blank but for local best response.
+    table_reads: tuple[np.ndarray, np.ndarray]
 
     @property
     def read(self) -> np.ndarray:
@@ -44,10 +45,34 @@ class View(NamedTuple):
 
 
 class Agent(Protocol):
-    """An agent that never looks at `View.read` may set `reads = False`, which saves keeping it."""
+    """Plays at many tables at once. All but `probabilities` is optional.
+
+    - `start_sittings(tables, seats, rng)`: a new sitting starts at these tables, in these seats.
+    - `observe_hands(results)`: a hand has ended at every table. See `results.Results`.
+    - `imagine(view)`: as `probabilities`, for holdings that local best response only supposes.
+    - `reads = False`: it never looks at `View.read`, which saves keeping it.
+    """
 
     def probabilities(self, view: View) -> np.ndarray:
         """[rows, 5]. Each row sums to 1 over the legal actions."""
+
+
+Kind = TypeVar("Kind", bound=type)
+MEMORYLESS: set[type] = set()
+
+
+def memoryless(kind: Kind) -> Kind:
+    """Mark a built-in agent that decides each row from that row alone, and keeps nothing between calls.
+
+    Only these are dealt duplicate hands, and the tests hold every one of them to it.
+    """
+    MEMORYLESS.add(kind)
+    return kind
+
+
+def is_memoryless(agent: Agent) -> bool:
+    """A subclass does not inherit the mark, and an attacker has it only if the agent that it asks has."""
+    return type(agent) in MEMORYLESS and (not hasattr(agent, "target") or is_memoryless(agent.target))
 
 
 def visible_board(board: np.ndarray, street: np.ndarray) -> np.ndarray:

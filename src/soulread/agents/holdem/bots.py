@@ -5,7 +5,7 @@ from numba import njit
 
 from soulread.holdem.engine import ACTIONS, ALL_IN, CALL, FOLD, POT
 from soulread.holdem.showdown import strength
-from soulread.holdem.view import Agent, View
+from soulread.holdem.view import Agent, View, memoryless
 
 SURELY = np.eye(len(ACTIONS), dtype=np.float32)
 
@@ -23,6 +23,7 @@ def _uniform_over_legal(betting: np.ndarray) -> np.ndarray:
     return chances
 
 
+@memoryless
 class Random:
     """Uniform over the legal actions."""
 
@@ -32,6 +33,7 @@ class Random:
         return _uniform_over_legal(view.betting)
 
 
+@memoryless
 class Always:
     """One action where it is legal, and otherwise a check or call."""
 
@@ -44,6 +46,7 @@ class Always:
         return SURELY[np.where(view.legal[:, self.action], self.action, CALL)]
 
 
+@memoryless
 class EquityBot:
     """Raises strong hands, and calls when its equity beats the pot odds by a margin. It never bluffs."""
 

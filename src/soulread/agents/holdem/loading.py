@@ -5,48 +5,16 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from soulread.agents.holdem.bots import BOTS
 from soulread.agents.holdem.ppo.policy import PpoPolicy
 from soulread.agents.holdem.storage import SETTINGS_FILE, WEIGHTS_FILE, read_agent
+from soulread.agents.holdem.users import CheckedAgent
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath
-from soulread.holdem.engine import ACTIONS
-from soulread.holdem.view import Agent, View
+from soulread.holdem.view import MEMORYLESS, Agent
 
-SUM_TOLERANCE = 1e-3
-
-
-class CheckedAgent:
-    """A user's agent, held to the protocol."""
-
-    def __init__(self, name: str, agent: Any) -> None:
-        self.name, self.reads = name, getattr(agent, "reads", True)
-        self._ask = getattr(agent, "probabilities", agent)
-        if not callable(self._ask):
-            raise SoulreadError(
-                f"{name} is not an agent: it is no function and has no `probabilities` method."
-            )
-
-    def probabilities(self, view: View) -> np.ndarray:
-        legal = view.legal.copy()
-        try:
-            chances = np.asarray(self._ask(view), np.float64)
-        except Exception as error:
-            raise SoulreadError(f"The agent {self.name} failed: {type(error).__name__}: {error}") from error
-        if chances.shape != legal.shape:
-            problem = f"an array of shape {chances.shape}, where {legal.shape} is needed"
-        elif not (chances >= 0).all() or (np.abs(chances.sum(axis=1) - 1) > SUM_TOLERANCE).any():
-            problem = "probabilities that are negative or do not sum to 1"
-        elif chances[~legal].any():
-            action = ACTIONS[np.nonzero(chances * ~legal)[1][0]]
-            problem = f"a chance to {action!r} where that is not legal (see view.legal)"
-        else:
-            return (chances / chances.sum(axis=1, keepdims=True)).astype(np.float32)
-        raise SoulreadError(f"The agent {self.name} gave {problem}.")
+TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
 
 
 def _import_agent(name: str) -> Agent:
@@ -55,10 +23,9 @@ def _import_agent(name: str) -> Agent:
         sys.path.append(str(Path.cwd()))
     try:
         found = getattr(importlib.import_module(module), attribute)
-        agent = found() if isinstance(found, type) else found
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise SoulreadError(f"Cannot load the agent {name}: {type(error).__name__}: {error}") from error
-    return CheckedAgent(name, agent)
+    return CheckedAgent(name, found)
 
 
 def _read_trained(folder: Path) -> Agent:
@@ -77,12 +44,24 @@ def _read_trained(folder: Path) -> Agent:
 
 
 def load_agent(agent: StrPath | Agent) -> Agent:
-    """From Python, an agent may also be given as the object itself."""
+    """The agent that a command's AGENT names.
+
+    Args:
+        agent: A bot's name, `agent` or `paper` for a workspace's trained ones, a trained agent's folder,
+            `module:attr`, or from Python the function, class or object itself.
+
+    Example:
+        >>> type(load_agent("equity-bot")).__name__
+        'EquityBot'
+    """
     if not isinstance(agent, str | os.PathLike):
-        return CheckedAgent(agent_name(agent), agent)
+        is_ready = type(agent) in (CheckedAgent, *MEMORYLESS)
+        return agent if is_ready else CheckedAgent(agent_name(agent), agent)
     name = os.fspath(agent)
-    if name in BOTS:
-        return BOTS[name]
+    if (known := name.strip().lower()) in BOTS and (name in BOTS or not Path(name).exists()):
+        return BOTS[known]
+    if known in TRAINED and not Path(name, SETTINGS_FILE).exists():
+        name = os.fspath(TRAINED[known])
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 - Path.exists raises on a name that is too long.
         return _read_trained(path.parent if path.name in (SETTINGS_FILE, WEIGHTS_FILE) else path)
@@ -92,7 +71,7 @@ def load_agent(agent: StrPath | Agent) -> Agent:
         raise SoulreadError(
             f"There is no trained agent at {name}. `dvc repro` trains those under models/holdem."
         )
-    error = unknown("agent", name, BOTS)
+    error = unknown("agent", name, [*BOTS, *TRAINED])
     raise SoulreadError(f"{error} Or give a trained agent's folder, or module:attr.")
 
 

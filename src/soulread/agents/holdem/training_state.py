@@ -2,7 +2,7 @@
 
 from soulread.agents.holdem.network import Adam
 from soulread.core.state import Fields
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 
 
 def adam_state(adam: Adam) -> Fields:
@@ -10,5 +10,5 @@ def adam_state(adam: Adam) -> Fields:
     return Fields(adam, "parameters", "mean", "square", "steps")
 
 
-def tables_state(tables: Tables) -> Fields:
-    return Fields(tables, "rng", "seat", "reads")
+def env_state(env: VectorEnv) -> Fields:
+    return Fields(env, "rng", "seat", "reads")

@@ -2,22 +2,13 @@
 
 from collections.abc import Mapping
 from itertools import combinations
-from pathlib import Path
 
 import pandas as pd
 
 from soulread.agents.holdem.bots import BENCHMARKS
-from soulread.agents.holdem.loading import load_agent
 from soulread.arena.holdem.matches import play_match
 from soulread.core.seeds import derive_seed
 from soulread.holdem.view import Agent
-
-TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
-
-
-def entrant(name: str) -> Agent:
-    """One of a workspace's trained agents, or a bot."""
-    return load_agent(TRAINED.get(name, name))
 
 
 def against_bots(agents: Mapping[str, Agent], hands: int, seed: int) -> pd.DataFrame:

@@ -6,12 +6,13 @@ from soulread.agents.holdem.bots import SURELY
 from soulread.holdem.engine import ACTIONS, CALL, FOLD, HALF_POT, act
 from soulread.holdem.ranges import infer_range
 from soulread.holdem.showdown import equity_against
-from soulread.holdem.view import Agent, View, draw_seeds
+from soulread.holdem.view import Agent, View, draw_seeds, memoryless
 
 RUNOUTS = 8
 ROWS_AT_ONCE = 256  # Each becomes one row for every candidate holding. This bounds the memory.
 
 
+@memoryless
 class LocalBestResponse:
     """Takes the action worth most if the target then folds or calls, and the hand is checked down.
 

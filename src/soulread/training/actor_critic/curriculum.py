@@ -12,14 +12,14 @@ from soulread.agents.holdem.actor_critic.opponent_model import OnlineModel, scor
 from soulread.agents.holdem.actor_critic.policy import PaperLearner, PaperPolicy
 from soulread.agents.holdem.actor_critic.shaping import find_bluffs, shaped_rewards
 from soulread.agents.holdem.bots import Random
-from soulread.agents.holdem.training_state import adam_state, tables_state
+from soulread.agents.holdem.training_state import adam_state, env_state
 from soulread.core.errors import SoulreadError
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.core.progress import progress
 from soulread.core.seeds import generator
 from soulread.core.state import Fields
 from soulread.holdem.hands import Hands
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent
 from soulread.llm.chat import ChatError
 from soulread.training.actor_critic.coach import Coach, Entry
@@ -55,17 +55,17 @@ class Ladder:
             self.tier, self._wins = self._steps.pop(0)[1], []
 
 
-def _open_tables(config: PaperConfig, rng: np.random.Generator) -> Tables:
+def _open_env(config: PaperConfig, rng: np.random.Generator) -> VectorEnv:
     if config.environment == "pettingzoo":
-        from soulread.training.actor_critic.zoo_tables import ZooTables
+        from soulread.training.actor_critic.pettingzoo_env import PettingZooVectorEnv
 
-        return ZooTables(config.hands_per_update, rng)
-    return Tables(config.hands_per_update, rng)
+        return PettingZooVectorEnv(config.hands_per_update, rng)
+    return VectorEnv(config.hands_per_update, rng)
 
 
-def _play(tables: Tables, agent: Agent, opponent: Agent, config: PaperConfig) -> tuple[Hands, np.ndarray]:
+def _play(env: VectorEnv, agent: Agent, opponent: Agent, config: PaperConfig) -> tuple[Hands, np.ndarray]:
     """A round of hands and their chips. An opponent that learns does so from chips alone."""
-    hands = tables.play(agent, opponent)
+    hands = env.play(agent, opponent)
     chips = hands.chips()
     if isinstance(opponent, PaperLearner):
         theirs = hands.swapped()
@@ -95,7 +95,7 @@ def train(
     config: PaperConfig, medium: Agent | None, coach: Coach, seed: int, snapshots: Path, job: Job = UNRECORDED
 ) -> Run:
     """`medium` may be None only where the agent never meets it. The run goes by the name of `snapshots`."""
-    rng, tables = generator(seed, "learning"), _open_tables(config, generator(seed, "tables"))
+    rng, env = generator(seed, "learning"), _open_env(config, generator(seed, "tables"))
     ladder, log = Ladder(config.curriculum), RunLog()
     models = {}
     if config.opponent_model.enabled:
@@ -107,14 +107,14 @@ def train(
     policy = PaperPolicy.untrained(config.learner, generator(seed, "agent"), first_model, advice)
     strong = PaperPolicy.untrained(config.learner, generator(seed, "strong opponent"))
     learner = PaperLearner(policy, config.learner, critic=True)
-    rival = PaperLearner(strong, config.learner, critic=False)
-    opponents: dict[str, Agent] = {"weak": Random(), "strong": rival}
+    strong_learner = PaperLearner(strong, config.learner, critic=False)
+    opponents: dict[str, Agent] = {"weak": Random(), "strong": strong_learner}
     if medium is not None:
         opponents["medium"] = medium
 
     state: dict[str, Any] = {
-        "draws": (rng, tables_state(tables), getattr(tables, "deck_rng", None)),
-        "players": (adam_state(learner.adam), adam_state(rival.adam), Fields(policy, "advice")),
+        "draws": (rng, env_state(env), getattr(env, "deck_rng", None)),
+        "players": (adam_state(learner.adam), adam_state(strong_learner.adam), Fields(policy, "advice")),
         "models": {tier: model.state for tier, model in models.items()},
         "course": (ladder.state, coach, log),
     }
@@ -126,7 +126,7 @@ def train(
             played = (update + 1) * step
             if models:
                 policy.model = models[ladder.tier].model
-            hands, chips = _play(tables, learner, opponents[ladder.tier], config)
+            hands, chips = _play(env, learner, opponents[ladder.tier], config)
             bluffs = find_bluffs(hands, config.bluff, rng)
             if config.scores_adherence_after(played):
                 coach.judge(played, log.styles(config.coach.window, hands)[0])
@@ -156,9 +156,9 @@ def train(
 def paper_test(agent: PaperPolicy, start: PaperPolicy, config: PaperConfig, seed: int) -> pd.DataFrame:
     """The frozen agent against an opponent that begins as `start` and goes on learning by REINFORCE."""
     rng, log = generator(seed, "test"), RunLog()
-    tables, opponent = _open_tables(config, rng), PaperLearner(start.copy(), config.learner, critic=False)
+    env, opponent = _open_env(config, rng), PaperLearner(start.copy(), config.learner, critic=False)
     for _ in range(config.test.hands // config.hands_per_update):
-        hands, chips = _play(tables, agent, opponent, config)
+        hands, chips = _play(env, agent, opponent, config)
         bluffs = find_bluffs(hands, config.bluff, rng)
         log.add(hands, chips, TIERS[-1], bluffs, shaped_rewards(hands.turns, chips, bluffs, config.bluff), {})
     return log.frame()

@@ -13,7 +13,7 @@ from soulread.core.stats import mean_ci95
 from soulread.holdem.hands import Hands
 from soulread.holdem.ranges import infer_range, rewind
 from soulread.holdem.reads import blank_reads
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent, View
 
 TABLES = 100
@@ -39,12 +39,12 @@ def measure_prediction(
 
     `gap` is a predictor's accuracy less the best possible. Intervals are over rounds of hands.
     """
-    online, tables = OnlineModel(model, bluff, rng), Tables(TABLES, rng)
+    online, env = OnlineModel(model, bluff, rng), VectorEnv(TABLES, rng)
     for _ in progress(range(config.train_hands // TABLES), "Opponent model updates"):
-        online.study(tables.play(Random(), bot))
+        online.study(env.play(Random(), bot))
     rounds: dict[str, list[tuple[float, float]]] = {"model": [], "baseline": [], "best": []}
     for _ in progress(range(config.test_hands // TABLES), "Scoring predictions"):
-        hands = tables.play(Random(), bot)
+        hands = env.play(Random(), bot)
         actions = hands.betting["turn_action"][hands.swapped().turns]
         best = _best_possible(bot, hands, config.candidates, rng)
         for name, chances in (online.study(hands, learn=False) | {"best": best}).items():

@@ -4,6 +4,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from soulread.agents.holdem.loading import load_agent
 from soulread.arena.holdem.config import ExploitConfig
 from soulread.arena.holdem.local_best_response import LocalBestResponse
 from soulread.arena.holdem.matches import play_match
@@ -21,6 +22,7 @@ def lower_bounds(
     target: Agent, config: ExploitConfig, seed: int, job: Job = UNRECORDED, target_name: str = "agent"
 ) -> list[dict[str, Any]]:
     """One row an attacker: what it wins, over how many hands, and after how many hands of training."""
+    target = load_agent(target)
 
     def attack(name: str, attacker: Agent, hands: int, training_hands: int = 0) -> dict[str, Any]:
         def play() -> dict[str, float]:
@@ -40,7 +42,7 @@ def lower_bounds(
         )
         for name, street in LOCAL_ATTACKS.items()
     ]
-    learner = train_against(target, config.learner, seed, job, f"exploiter of {target_name}")
+    learner = train_against(target, config.learner, seed, job, f"best response to {target_name}")
     return [
         *rows,
         attack("learner", learner, config.test_hands, config.learner.rounds * config.learner.tables),

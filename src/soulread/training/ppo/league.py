@@ -2,12 +2,12 @@
 
 - random, call, all-in, blind: ignore their cards; `blind` draws a new mix of actions for each sitting
 - past: selves that won promotion
-- tilted: those selves with a random bias towards each action, and a random slope of it in hand strength,
+- perturbed: those selves with a random bias towards each action, and a random slope of it in hand strength,
   so that some bluff too much and some too little, and the read has something to find
-- timid: tilted away from raising, and towards playing a hand at face value. Little is at stake
+- perturbed passive: perturbed away from raising, and towards playing a hand at face value. Little is at stake
   against them, so in a group with the others they would be drowned out
 - mirror: the agent as it is now
-- exploiter: a second learner, trained only to beat the agent
+- best response: a second learner, trained only to beat the agent
 """
 
 from typing import Any
@@ -22,12 +22,12 @@ from soulread.core.state import Fields
 from soulread.holdem.engine import ACTIONS, ALL_IN, CALL, PREFLOP
 from soulread.holdem.view import Agent, View
 
-RANDOM, CALLER, SHOVER, BLIND, PAST, TILTED, TIMID, MIRROR, EXPLOITER = range(len(GROUPS))
+RANDOM, CALLER, SHOVER, BLIND, PAST, PERTURBED, PERTURBED_PASSIVE, MIRROR, BEST_RESPONSE = range(len(GROUPS))
 CERTAIN = 40.0  # A logit that leaves the other actions no chance.
-BLIND_TILT = 1.5
-SHARPEST = 4.0  # Tilted selves also mix their actions less.
+BLIND_SPREAD = 1.5
+SHARPEST = 4.0  # Perturbed selves also mix their actions less.
 KIND_OF_ACTION = [0, 1, 2, 2, 2]
-QUIRKS = 0.5  # The part of a bias that differs between raise sizes, and before and after the flop.
+BIAS_NOISE = 0.5  # The part of a bias that differs between raise sizes, and before and after the flop.
 
 
 class League:
@@ -45,15 +45,21 @@ class League:
     ) -> None:
         self.config, self.live, self.rng = config, live, rng
         self.selves = [first]
-        # The groups keep the shares' old names. The four bots have none, and split one share.
-        weights = np.array([getattr(config.shares, group, config.shares.bots / 4) for group in GROUPS])
+        shares = config.shares
+        selves = shares.past, shares.perturbed, shares.perturbed_passive, shares.mirror
+        weights = np.array([*[shares.bots / 4] * 4, *selves, shares.best_response_learner])  # As in GROUPS.
         self.group = np.searchsorted(weights.cumsum() / weights.sum(), (np.arange(tables) + 0.5) / tables)
         self.past_self = np.zeros(tables, np.int64)
-        self.tilt = np.zeros((tables, 2, len(ACTIONS)), np.float32)  # Before the flop and after it.
+        self.offset = np.zeros((tables, 2, len(ACTIONS)), np.float32)  # Before the flop and after it.
         self.slope = np.zeros((tables, len(ACTIONS)), np.float32)
         self.sharpness = np.ones((tables, 1), np.float32)
         self.reseat(np.arange(tables))
-        self._seating = Fields(self, "past_self", "tilt", "slope", "sharpness")
+        self._seating = Fields(self, "past_self", "offset", "slope", "sharpness")
+
+    @property
+    def tilt(self) -> np.ndarray:
+        """The released name of `offset`."""
+        return self.offset
 
     def state_dict(self) -> dict[str, Any]:
         return self._seating.state_dict() | {"selves": [network.parameters for network in self.selves]}
@@ -68,22 +74,26 @@ class League:
         self.past_self[rows] = self.rng.integers(len(self.selves), size=len(rows))
         # For folding, calling and raising: a bias and a slope.
         bias, slope = self.rng.normal(size=(2, len(rows), 3))
-        timid = group == TIMID
-        bias[timid, -1] = -np.abs(bias[timid, -1])
-        slope[timid] = np.abs(slope[timid]) * (-1, 0, 1)
-        spread = np.isin(group, (TILTED, TIMID)) * self.rng.uniform(0, self.config.perturbation, len(rows))
+        passive = group == PERTURBED_PASSIVE
+        bias[passive, -1] = -np.abs(bias[passive, -1])
+        slope[passive] = np.abs(slope[passive]) * (-1, 0, 1)
+        spread = np.isin(group, (PERTURBED, PERTURBED_PASSIVE)) * self.rng.uniform(
+            0, self.config.perturbation, len(rows)
+        )
         self.slope[rows] = spread[:, None] * slope[:, KIND_OF_ACTION]
-        tilt = bias[:, None, KIND_OF_ACTION] + QUIRKS * self.rng.normal(size=(len(rows), 2, len(ACTIONS)))
-        tilt *= np.where(group == BLIND, BLIND_TILT, spread)[:, None, None]
-        tilt[np.isin(group, (CALLER, SHOVER)), :, CALL] = CERTAIN
-        tilt[group == SHOVER, :, ALL_IN] = 2 * CERTAIN
-        self.tilt[rows] = tilt
+        offset = bias[:, None, KIND_OF_ACTION] + BIAS_NOISE * self.rng.normal(
+            size=(len(rows), 2, len(ACTIONS))
+        )
+        offset *= np.where(group == BLIND, BLIND_SPREAD, spread)[:, None, None]
+        offset[np.isin(group, (CALLER, SHOVER)), :, CALL] = CERTAIN
+        offset[group == SHOVER, :, ALL_IN] = 2 * CERTAIN
+        self.offset[rows] = offset
         self.sharpness[rows, 0] = np.where(spread > 0, self.rng.uniform(1, SHARPEST, len(rows)), 1)
 
     def probabilities(self, view: View) -> np.ndarray:
         group = self.group[view.table]
-        logits = self.tilt[view.table, (view.betting["street"] != PREFLOP).astype(np.intp)]
-        rows = np.flatnonzero(np.isin(group, (PAST, TILTED, TIMID)))
+        logits = self.offset[view.table, (view.betting["street"] != PREFLOP).astype(np.intp)]
+        rows = np.flatnonzero(np.isin(group, (PAST, PERTURBED, PERTURBED_PASSIVE)))
         if len(rows):
             inputs, chosen = features(view.take(rows)), self.past_self[view.table[rows]]
             logits[rows] += self.slope[view.table[rows]] * inputs[:, [STRENGTH]]

@@ -9,36 +9,36 @@ from threadpoolctl import threadpool_limits
 from soulread.agents.holdem.ppo.config import GROUPS, AgentConfig, PpoConfig
 from soulread.agents.holdem.ppo.policy import PpoPolicy
 from soulread.agents.holdem.recorder import Recorder
-from soulread.agents.holdem.training_state import tables_state
+from soulread.agents.holdem.training_state import env_state
 from soulread.arena.holdem.matches import play_match
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.core.progress import progress
 from soulread.core.seeds import derive_seed, generator
 from soulread.holdem.engine import MBB_PER_CHIP
 from soulread.holdem.reads import SITTING
-from soulread.holdem.tables import Tables
+from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent
-from soulread.training.ppo.league import EXPLOITER, MIRROR, League
+from soulread.training.ppo.league import BEST_RESPONSE, MIRROR, League
 from soulread.training.ppo.learner import Learner
 
-EXPLOITER_DONE = 0.5  # The league's exploiter is never annealed further: it has a moving target.
+BEST_RESPONSE_DONE = 0.5  # The league's best-response learner is annealed no further: it has a moving target.
 
 Log = list[dict[str, Any]]
 
 
 def _rounds(
-    config: PpoConfig, tables: Tables, job: Job, name: str, learned: tuple[Any, ...], log: Log
+    config: PpoConfig, env: VectorEnv, job: Job, name: str, learned: tuple[Any, ...], log: Log
 ) -> Iterator[tuple[int, float, np.ndarray]]:
     """Yield the round, the share of training done, and the tables that start a new sitting.
 
     Sittings are staggered, so that every round holds reads of every age. Checkpoints keep `learned`, `log`
-    and the tables, whose generator is the one that all of a run shares.
+    and the environment, whose generator is the one that all of a run shares.
     """
-    left = job.checkpoints.steps(name, config.rounds, (learned, log, tables_state(tables)))
+    left = job.checkpoints.steps(name, config.rounds, (learned, log, env_state(env)))
     job.tracker.curves(name, log, x="hands")
     for index in progress(left, f"PPO rounds, {name}"):
         fresh = np.arange(index % SITTING, config.tables, SITTING)
-        tables.forget(fresh)
+        env.forget(fresh)
         yield index, index / config.rounds, fresh
         job.tracker.curves(name, log, x="hands")
 
@@ -50,28 +50,32 @@ def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tu
     A self joins the league when it beats the newest member in chips, with 95% confidence.
     """
     rng, ppo = generator(seed, "league"), config.ppo
-    learner, exploiter = Learner(ppo, len(GROUPS), rng), Learner(ppo, 1, rng)
-    player, mirror, attacker = Recorder(learner.policy), Recorder(learner.policy), Recorder(exploiter.policy)
+    learner, responder = Learner(ppo, len(GROUPS), rng), Learner(ppo, 1, rng)
+    player, mirror, attacker = Recorder(learner.policy), Recorder(learner.policy), Recorder(responder.policy)
     league = League(
-        config.league, ppo.tables, learner.policy.network.copy(), {MIRROR: mirror, EXPLOITER: attacker}, rng
+        config.league,
+        ppo.tables,
+        learner.policy.network.copy(),
+        {MIRROR: mirror, BEST_RESPONSE: attacker},
+        rng,
     )
-    tables, learned = Tables(ppo.tables, rng), (learner.state, exploiter.state, league)
+    env, learned = VectorEnv(ppo.tables, rng), (learner.state, responder.state, league)
     log: Log = []
-    for index, done, fresh in _rounds(ppo, tables, job, "league", learned, log):
+    for index, done, fresh in _rounds(ppo, env, job, "league", learned, log):
         league.reseat(fresh)
-        hands = tables.play(player, league)
+        hands = env.play(player, league)
         chips = hands.expected_chips(rng)
         sides = (player.drain(), hands, chips), (mirror.drain(), hands.swapped(), -chips)
         health = learner.learn([learner.review(d, h, c, league.group) for d, h, c in sides if d], done)
         if attacks := attacker.drain():
-            reviewed = exploiter.review(attacks, hands.swapped(), -chips, np.zeros_like(league.group))
-            exploiter.learn([reviewed], EXPLOITER_DONE)
+            reviewed = responder.review(attacks, hands.swapped(), -chips, np.zeros_like(league.group))
+            responder.learn([reviewed], BEST_RESPONSE_DONE)
         if index + 1 in config.league.promotion_checks:
-            champion, trial_seed = PpoPolicy(league.selves[-1]), derive_seed(seed, "trial", index)
-            trial = play_match(
-                learner.policy, champion, config.league.promotion_hands, trial_seed, all_ins_at_equity=True
+            champion, check_seed = PpoPolicy(league.selves[-1]), derive_seed(seed, "trial", index)
+            check = play_match(
+                learner.policy, champion, config.league.promotion_hands, check_seed, all_ins_at_equity=True
             )
-            if trial.mbb_per_hand > trial.ci95:
+            if check.mbb_per_hand > check.ci95:
                 league.selves.append(learner.policy.network.copy())
         earned = {
             f"mbb_{GROUPS[group]}": float(chips[league.group == group].mean()) * MBB_PER_CHIP
@@ -88,11 +92,11 @@ def train_against(
 ) -> PpoPolicy:
     """A fresh learner trained to beat `target`, which reads it as it would in a match."""
     rng = generator(seed, "against")
-    learner, tables = Learner(config, 1, rng), Tables(config.tables, rng)
+    learner, env = Learner(config, 1, rng), VectorEnv(config.tables, rng)
     player, groups = Recorder(learner.policy), np.zeros(config.tables, np.int64)
     log: Log = []
-    for index, done, _ in _rounds(config, tables, job, name, learner.state, log):
-        hands = tables.play(player, target)
+    for index, done, _ in _rounds(config, env, job, name, learner.state, log):
+        hands = env.play(player, target)
         if decisions := player.drain():
             chips = hands.expected_chips(rng)
             health = learner.learn([learner.review(decisions, hands, chips, groups)], done)

@@ -17,7 +17,7 @@ from soulread.holdem.cards import DECK
 from soulread.holdem.engine import ACTIONS, STACK
 from soulread.holdem.hands import Hands
 from soulread.holdem.observation import OBSERVATION_SIZE, observation
-from soulread.holdem.view import View
+from soulread.holdem.view import View, memoryless
 
 VALUE = len(ACTIONS)  # The output after the action logits.
 MODEL_PREFIX = "opponent_model."
@@ -27,6 +27,7 @@ def _input_count(model: OpponentModel | None, advice: np.ndarray | None) -> int:
     return OBSERVATION_SIZE + (model is not None) + (0 if advice is None else len(advice))
 
 
+@memoryless
 @dataclass
 class PaperPolicy:
     """54 inputs, 55 with an opponent model, and 439 with embedded advice as well."""

@@ -8,9 +8,10 @@ from soulread.agents.holdem.ppo.features import FEATURES, features
 from soulread.agents.holdem.storage import Saved, save_agent
 from soulread.core.files import StrPath
 from soulread.holdem.engine import ACTIONS
-from soulread.holdem.view import View
+from soulread.holdem.view import View, memoryless
 
 
+@memoryless
 class PpoPolicy:
     KIND = "ppo"
     reads = True

@@ -1,13 +1,15 @@
-"""Two agents at many tables, playing a hand at each in step."""
+"""The vector environment: two agents at many tables, playing a hand at each in step."""
 
 import numpy as np
 from numba import njit
 
+from soulread.core.seeds import private_generator
 from soulread.holdem.cards import NO_CARD
 from soulread.holdem.engine import act, deal, post_blinds, sample_actions
 from soulread.holdem.hands import Hands
 from soulread.holdem.reads import blank_reads, update_reads
-from soulread.holdem.view import FACE_UP, Agent, View, draw_seeds
+from soulread.holdem.results import results_for
+from soulread.holdem.view import FACE_UP, MEMORYLESS, Agent, View, draw_seeds
 
 
 @njit(cache=True)
@@ -42,24 +44,46 @@ def _waiting(betting: np.ndarray, live: np.ndarray, seat: np.ndarray) -> tuple[n
     return going[:kept], waiting[:found]
 
 
-class Tables:
+class VectorEnv:
     """The seats and both players' reads, which last from hand to hand."""
 
     def __init__(self, count: int, rng: np.random.Generator) -> None:
         self.rng = rng
         self.seat = np.arange(count) % 2  # The first player's, in the next hand.
         self.reads = blank_reads(count), blank_reads(count)  # Each player's, of the other.
+        self._blank = np.broadcast_to(np.float32(0), self.reads[0].shape)
+        self._starting = np.ones(count, bool)
 
     def forget(self, rows: np.ndarray) -> None:
+        """End the sittings at these tables. The next hand there starts a new one."""
         for reads in self.reads:
             reads[rows] = 0
+        self._starting[rows] = True
+
+    def _seat(
+        self, agent: Agent, player: int, seeds: np.ndarray
+    ) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
+        """Start the agent's new sittings, and give the reads and seeds that its views may hold."""
+        if hasattr(agent, "start_sittings"):
+            # Draws straight from `rng` would tell of its later ones: the cards, and the opponent's actions.
+            own = private_generator(self.rng.bytes(32))
+            seeds = draw_seeds(len(seeds), own)
+            if len(tables := np.flatnonzero(self._starting)):
+                agent.start_sittings(tables, self.seat[tables] ^ player, own)
+        # Local best response is meant to know its target's strategy, which depends on the target's read.
+        is_attacker = type(agent) in MEMORYLESS and hasattr(agent, "target")
+        return (self.reads[player], self.reads[1 - player] if is_attacker else self._blank), seeds
 
     def play(self, first: Agent, second: Agent, cards: np.ndarray | None = None) -> Hands:
         """Play one hand at every table, then move the button. The result is from the first's side."""
         count = len(self.seat)
         hands = Hands(post_blinds(count), deal(count, self.rng) if cards is None else cards, self.seat)
-        sides, seeds = (hands, hands.swapped()), draw_seeds((2, count), self.rng)
-        players = list(zip((first, second), sides, (self.reads, self.reads[::-1]), seeds, strict=True))
+        seeds = draw_seeds((2, count), self.rng)
+        players = (
+            (first, hands, *self._seat(first, 0, seeds[0])),
+            (second, hands.swapped(), *self._seat(second, 1, seeds[1])),
+        )
+        self._starting[:] = False
         live = np.arange(count)
         while len(live):
             for agent, side, reads, seed in players:
@@ -70,5 +94,7 @@ class Tables:
         for agent, side, reads, _ in players:
             if getattr(agent, "reads", True):
                 update_reads(reads[0], side.swapped(), self.rng)
+            if hasattr(agent, "observe_hands"):
+                agent.observe_hands(results_for(side))
         self.seat = 1 - self.seat
         return hands

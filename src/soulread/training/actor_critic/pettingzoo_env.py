@@ -1,4 +1,4 @@
-"""PettingZoo's own `texas_holdem_no_limit_v6`, with its rules, behind the interface of `Tables`."""
+"""PettingZoo's own `texas_holdem_no_limit_v6`, with its rules, behind the interface of `VectorEnv`."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ import pettingzoo
 from soulread.holdem.cards import NO_CARD, parse_cards
 from soulread.holdem.engine import DEALT_CARDS, FOLD, blank_betting, sample_actions
 from soulread.holdem.hands import Hands, join
-from soulread.holdem.tables import Tables, look
+from soulread.holdem.vector_env import VectorEnv, look
 from soulread.holdem.view import Agent, draw_seeds
 
 
@@ -16,7 +16,7 @@ def _numbered(cards: list[Any]) -> list[int]:
     return parse_cards("".join(card.rank + card.suit for card in cards))
 
 
-class ZooTables(Tables):
+class PettingZooVectorEnv(VectorEnv):
     """Plays the tables' hands one after another. PettingZoo deals, and keeps no reads."""
 
     def __init__(self, count: int, rng: np.random.Generator) -> None:
