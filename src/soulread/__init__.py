@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import sys
 from typing import Any
 
 from soulread.compat.aliases import OLD_PATHS, install_aliases
@@ -18,10 +19,15 @@ os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
 
 install_aliases()
 
+# A stage that DVC has started in an outdated workspace stops here, before it does any work.
+if "stages" in sys.modules and "DVC_STAGE" in os.environ:
+    importlib.import_module("soulread.compat.outdated").stop_outdated_stage()
+
 # Imported on first use, since their libraries take seconds to load.
 _EXPORTS = {
     "SoulreadError": "core.errors:SoulreadError",
     "init": "workflow.workspace:init",
+    "upgrade": "workflow.upgrade.api:upgrade",
     "preset": "settings.presets:preset",
     "export_docs": "reporting.study.export:export_docs",
     "diff": "reporting.diff.api:diff",

@@ -14,6 +14,7 @@ def soulread() -> None:
 
 for command in (
     workspace.init,
+    workspace.upgrade,
     workspace.preset,
     workspace.export_docs,
     diff.diff,

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from soulread.compat.outdated import require_current
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import write_text
 from soulread.core.param_keys import INCLUDE, current_key, joined
@@ -22,6 +23,7 @@ def preset(name: str) -> list[str]:
     For example, `soulread.preset("smoke")` shortens every stage, and `soulread.preset("default")` undoes it.
     """
     workspace = current_workspace()
+    require_current(workspace)
     params, changed = with_preset(workspace, name)
     if changed:
         write_text(workspace / PARAMS_FILE, params)

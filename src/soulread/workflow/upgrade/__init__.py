@@ -1,0 +1,1 @@
+"""Bringing a workspace that an earlier release made up to this one."""
