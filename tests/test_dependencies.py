@@ -19,7 +19,7 @@ NAMED_TUPLE = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
 # The source does not show which library a variable's value comes from, so its private attributes are listed.
 OWNERS = {"_parameter_openapi_schema": "prefect", "_queue": "prefect"}
 # We use internals of these whose names have no underscore.
-UNDOCUMENTED = {"dvc", "pettingzoo", "prefect", "rlcard", "transformers"}
+UNDOCUMENTED = {"dvc", "pettingzoo", "prefect", "rlcard", "scmrepo", "transformers"}
 
 
 def is_private(name):
@@ -69,6 +69,7 @@ def test_the_source_uses_no_private_name_of_an_uncapped_library():
         f"{file.relative_to(ROOT)}: {name} of {module or 'a library that OWNERS should name'}"
         for folder in ("src", "stages", "flows")
         for file in (ROOT / folder).rglob("*.py")
+        if file.is_file()
         for name, module in private_uses(file.read_text())
         if module not in OURS and not CAPPED & set(map(canonicalize_name, distributions.get(module, [])))
     ]

@@ -1,4 +1,5 @@
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -121,6 +122,20 @@ def test_an_outage_stops_with_a_checkpoint_and_a_rerun_goes_on(paper, tmp_path, 
     with pytest.raises(ChatError, match="empty advice"):
         run(Failing(1, " "), "stopped")
     pd.testing.assert_frame_equal(run(Failing(2), "stopped").log, run(Failing(4), "unbroken").log)
+
+
+@pytest.mark.parametrize("reply", [Reply("", None, "length", has_reasoning=True), Reply("<think>Okay, the")])
+def test_reasoning_alone_is_neither_advice_nor_a_score_and_is_not_cached(paper, tmp_path, monkeypatch, reply):
+    config = paper(
+        coach={"kind": "model", "chat": {"url": "http://127.0.0.1/v1"}}, adherence={"scorer": "model"}
+    )
+    monkeypatch.setattr(chat_cache, "open_chat", lambda _: SimpleNamespace(complete=lambda _: [reply]))
+    coach = Coach(config, chat_cache.CachedChat(config.coach.chat, tmp_path), seed=0)
+    with pytest.raises(ChatError, match=r"only reasoning.*coach\.max_tokens"):
+        coach.advise(0, {}, {})
+    with pytest.raises(ChatError, match=r"only reasoning.*adherence\.scorer"):
+        coach.judge(0, {})
+    assert not list(tmp_path.glob("*.json"))
 
 
 def test_an_embedder_that_cannot_be_loaded_is_named(paper, tmp_path):

@@ -13,9 +13,7 @@ from soulread.core.errors import SoulreadError
 FULL, SLIDING = "full_attention", "sliding_attention"
 # Settings that may narrow attention only in a text longer than the load check's, and those that are handled.
 NARROWING = re.compile("window|chunk|sparse_att|index_topk")
-HANDLED = re.compile(
-    "(use_)?sliding_window(_pattern)?|max_window_layers|chunk_size_feed_forward|.*window_layers?_.*"
-)
+HANDLED = re.compile("(use_)?sliding_window(_pattern)?|max_window_layers|chunk_size_feed_forward")
 
 
 def find_blocks(model: Any) -> tuple[str, nn.ModuleList]:
@@ -34,7 +32,7 @@ def text_config(model: Any) -> Any:
 def settings(model: Any) -> dict[str, Any]:
     """Those that the architecture declares. A config.json may hold others, which the model ignores."""
     config = text_config(model)
-    return {field.name: getattr(config, field.name, None) for field in dataclasses.fields(config)}
+    return {field.name: vars(config).get(field.name) for field in dataclasses.fields(config)}
 
 
 def unhandled_setting(model: Any) -> str | None:

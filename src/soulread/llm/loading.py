@@ -6,7 +6,7 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub import hf_hub_download
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from soulread.core.errors import SoulreadError
@@ -79,16 +79,22 @@ def tuned_blocks(folder: Path) -> int | None:
     """How many top blocks a fine-tuned folder holds. None for a whole Hugging Face model."""
     if not (folder / TUNED_WEIGHTS).is_file():
         return None
-    with safe_open(folder / TUNED_WEIGHTS, "pt") as weights:
-        return len(set(map(_block, weights.keys())))
+    return len(set(map(_block, _tuned_weights(folder))))
+
+
+def _tuned_weights(folder: Path) -> dict[str, torch.Tensor]:
+    try:
+        return load_file(folder / TUNED_WEIGHTS)
+    except (OSError, SafetensorError) as error:
+        raise SoulreadError(f"Cannot load the weights in {folder}: {error}") from None
 
 
 def apply_tuned(model: Any, folder: Path) -> None:
     """Overwrite a loaded model's top blocks with those of a fine-tuned folder."""
+    weights = _tuned_weights(folder)
     try:
-        weights = load_file(folder / TUNED_WEIGHTS)
         foreign = model.load_state_dict(weights, strict=False).unexpected_keys
-    except (OSError, RuntimeError, SafetensorError) as error:
+    except RuntimeError as error:
         cause = " ".join(line.strip() for line in str(error).splitlines()[:2])
         raise SoulreadError(f"Cannot load the weights in {folder}: {cause}") from None
     if foreign:
