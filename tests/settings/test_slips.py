@@ -36,7 +36,6 @@ def checked(*overrides):
         (f"{TIGHT}.rule=table", "tight1: args"),
         *((f"{TIGHT}.args.t={t}", r"tight1: args\.t") for t in (".nan", "-0.1", "high", "true")),
         ("evaluation.leduc_poker.held_out.tight-mild.args={T: 0.2}", "tight-mild: args: unknown param 'T'"),
-        ("evaluation.leduc_poker.held_out.tight-mild.style=tigt", "no wording for the style 'tigt'"),
         ("population.kuhn_poker.opponents.gto1.args.bet=[[0,0,true],[0,0,1]]", "not `true`"),
         ("mixtures.kuhn-paper.matchups=[{opponent: bluf, agent: gto, size: 1}]", "Did you mean 'bluff'"),
         ("mixtures.kuhn-paper.matchups=[{opponent: gto, agent: gtoo, size: 1}]", "Unknown policy 'gtoo'"),

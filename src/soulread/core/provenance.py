@@ -11,8 +11,8 @@ from typing import Any
 
 from soulread.core.errors import SoulreadError
 
-# Imports point down, so no trainer's result rests on these.
-ABOVE_TRAINERS = ("cli", "commands", "compat", "reporting", "scouting", "settings", "workflow")
+# No trainer imports these, so editing one keeps its checkpoints.
+ABOVE_TRAINERS = ("cli", "commands", "compat", "formats", "reporting", "scouting", "settings", "workflow")
 LIBRARIES = ("numba", "numpy", "scikit-learn", "torch", "transformers")
 
 

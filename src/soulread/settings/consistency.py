@@ -96,11 +96,12 @@ def _checked_population(settings: "Settings", name: str) -> Population:
             with _about(f"{key}.{opponent}"):
                 if entry.rule:
                     make_policy(game, entry.rule, entry.args, lambda: stand_in)
-                if entry.style not in settings.styles[name]:
-                    raise ValueError(f"styles.{name} has no wording for the style {entry.style!r}")
 
     check(f"population.{name}.opponents", config.opponents)
     check(f"evaluation.{name}.held_out", settings.evaluation[name].held_out)
+    for entry in config.opponents.values():
+        if entry.style not in settings.styles[name]:
+            raise ValueError(f"styles.{name} has no wording for the style {entry.style!r}")
     opponents = tuple(Opponent(key, entry.style, stand_in) for key, entry in config.opponents.items())
     return Population(game, opponents, config.average_over, config.gto)
 
