@@ -8,11 +8,26 @@ import pytest
 from soulread.core.errors import SoulreadError
 from soulread.core.params import read_params, template_root, validate
 from soulread.opponents.config import WindowsConfig
-from soulread.settings.overrides import assign
+from soulread.settings.overrides import assign, write_overrides
 from soulread.settings.per_game import game_parts
 from soulread.settings.schema import Settings, load_settings
 from soulread.workflow.graph import stage_graph
 from stages import settings as settings_stage
+
+DICE = {"openspiel": "liars_dice(dice_sides=2)", "rules": "Bid or call."}
+
+
+def test_one_entry_has_defaults_that_single_keys_change(workspace):
+    before = game_parts(load_settings(), "kuhn_poker")
+    write_overrides(
+        workspace, {"+games.dice": DICE, "windows.dice.matches": 60, "+mixtures.d": {"game": "dice"}}
+    )
+    settings = load_settings()
+    assert settings.games == ["kuhn_poker", "leduc_poker", "dice"]
+    expected = WindowsConfig(**WindowsConfig.defaults("dice") | {"matches": 60})
+    assert settings.windows["dice"] == WindowsConfig.of("dice") == expected
+    assert {o.style for o in settings.population["dice"].opponents.values()} <= set(settings.styles["dice"])
+    assert game_parts(settings, "kuhn_poker") == before
 
 
 @pytest.mark.parametrize(

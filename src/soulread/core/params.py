@@ -2,8 +2,9 @@
 
 import difflib
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar, get_origin
+from typing import Annotated, Any, Self, TypeVar, get_origin
 
 from pydantic import (
     BaseModel,
@@ -56,6 +57,12 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        for old in NEW_NAMES:
+            if cls._field(old) != old:
+                setattr(cls, old, property(attrgetter(cls._field(old))))
+
+    @classmethod
     def _field(cls, name: Any) -> Any:
         is_old = name not in cls.model_fields and NEW_NAMES.get(name) in cls.model_fields
         return NEW_NAMES[name] if is_old else name
@@ -87,12 +94,6 @@ class Config(BaseModel):
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         return super().model_copy(update=self._renamed(update or {}), deep=deep)
-
-    if not TYPE_CHECKING:  # A type checker would take any attribute for valid.
-
-        def __getattr__(self, name: str) -> Any:
-            field = self._field(name)
-            return super().__getattr__(name) if field == name else getattr(self, field)
 
 
 def template_root() -> Path:
