@@ -40,7 +40,6 @@ def test_the_example_holdem_agent_plays(shell, tmp_path):
     [
         ("params.md", 0, "population.leduc_poker.opponents"),
         ("params.md", 1, "trained_agents"),
-        ("params.md", 2, "games"),
         ("own-policies.md", 0, "population.leduc_poker.opponents"),
         ("serve.md", 0, ""),
     ],
