@@ -179,6 +179,21 @@ stages:
     outs:
       - reports/${item.game}/fights: {cache: false}
 
+  benchmark:
+    matrix: {game: "${games}"}
+    cmd: python -m stages.benchmark ${item.game}
+    meta: {minutes: 3}
+    deps: ["data/${item.game}/settings/benchmark.json",
+           "data/${item.game}/settings/fights.json", "data/${item.game}/settings/agents.json",
+           "data/${item.game}/opponents", opponents, "models/${item.game}/probabilities",
+           "models/${item.game}/profilers", "reports/${item.game}/profiler/calibration.csv",
+           stages/benchmark.py, stages/_paths.py, stages/_population.py,
+           src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/formats, src/soulread/games,
+           src/soulread/opponents, src/soulread/training/goe_llm, src/soulread/training/profiler]
+    params: [seed]
+    outs:
+      - reports/${item.game}/benchmark: {cache: false}
+
   # A stage cannot list one dependency for each game, so `report` depends on the folder of these.
   digest:
     matrix: {game: "${games}"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import cold, gpu, grpo, holdem, matrix, scale, solvers
+from benchmarks import agents, cold, gpu, grpo, holdem, matrix, scale, solvers
 from benchmarks.measure import Line, Skipped, WrongAnswer
 from benchmarks.tables import HEADINGS, Record, line_record, render, with_tables
 from soulread.core.errors import exit_on_user_error
@@ -20,6 +20,7 @@ ROWS: dict[str, tuple[str, Callable[[], Iterator[Line]]]] = {
     "openspiel": ("peers", solvers.openspiel),
     "liteefg": ("peers", solvers.liteefg),
     "exploitability": ("peers", solvers.exploitability),
+    "python-agent": ("peers", agents.python_agent),
     "rlcard": ("peers", holdem.rlcard),
     "pettingzoo": ("peers", holdem.pettingzoo),
     "trl": ("peers", grpo.trl),

@@ -67,11 +67,13 @@ def _exact_results(count: int, repeats: int) -> Timing:
 
 
 def _bayes_matches(count: int, repeats: int) -> Timing:
+    from soulread.agents.fixed import as_agents
     from soulread.agents.readers import Bayes
-    from soulread.arena.live import play_matches
+    from soulread.arena.scoring import Schedule, score
 
     def play(opponents: Any) -> int:
-        return play_matches(opponents, Bayes(opponents, 10), matches=2, seed=0).chips.size
+        game, schedule = opponents.game, Schedule(opponents.game.spec.match_hands, matches=2, seed=0)
+        return score(game, Bayes(opponents, 10), as_agents(game, opponents.opponents), schedule).chips.size
 
     play(kuhn.population())
     opponents = kuhn.population(count // 24)

@@ -5,5 +5,9 @@ from soulread.opponents.population import Population, read_population
 from stages._paths import data
 
 
+def full_population(game: str) -> Population:
+    return read_population(data(game, "opponents"), load_game(game))
+
+
 def suitless_population(game: str) -> Population:
-    return read_population(data(game, "opponents"), load_game(game)).suitless
+    return full_population(game).suitless

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soulread.agents.config import BudgetedConfig
-from soulread.agents.contenders import Window
+from soulread.agents.readers import Window
 from soulread.agents.safe import SafeResponder
 from soulread.games.exact import chips_at_terminals
 from soulread.games.sequence_form import SEATS, Floats, Ints, realization_plan
@@ -86,3 +86,13 @@ class Budgeted:
         )
         # Savings beyond what it can use are put away, so a long feint cannot buy a long punishment.
         self.bank = np.minimum(self.bank, config.pace * max(config.risks, default=0))
+
+
+class BudgetedAgent:
+    """`population` is suitless, and it reads the last `length` hands."""
+
+    def __init__(self, population: Population, config: BudgetedConfig, length: int) -> None:
+        self._settings = population, build_repertoire(population, config), config, length
+
+    def start(self, seat: int, matches: int, rng: np.random.Generator) -> Budgeted:
+        return Budgeted(*self._settings, seat, matches)

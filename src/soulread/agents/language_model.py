@@ -76,4 +76,5 @@ def sample_replies(probabilities: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             action=action, probability=chances.max(axis=1)
         )
         samples.append(shown.assign(agent=agent)[["agent", *shown]])
-    return pd.concat(samples)
+    columns = ["agent", "description", "situation", "reply", "action", "probability"]
+    return pd.concat(samples) if samples else pd.DataFrame(columns=columns)

@@ -5,8 +5,7 @@ either states its whole strategy (`Planner`), which lets the hand be scored at i
 asked at each decision that it meets (`Actor`). After each hand it is told what its seat saw.
 """
 
-from collections.abc import Sequence
-from typing import Protocol, TypeAlias, runtime_checkable
+from typing import NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 
@@ -20,7 +19,7 @@ class Planner(Protocol):
     def plans(self) -> Floats:
         """[match, sequence]: its realization plan for the next hand."""
 
-    def observe(self, hands: Ints) -> None:
+    def observe(self, hands: Ints, /) -> None:
         """[match]: a terminal history that looks to this seat like the one that was played.
 
         It is always the first of those that look the same, so its hidden cards tell nothing.
@@ -31,11 +30,19 @@ class Planner(Protocol):
 class Actor(Protocol):
     """Plays in the full game."""
 
-    def act(self, match: int, infoset: int) -> Sequence[float]:
-        """The chance of each of `game.situations[infoset].legal`."""
+    def act(self, matches: Ints, infosets: Ints) -> Floats:
+        """[decision, action]: the chance of each of `game.situations[infoset].legal`, and then zeros."""
 
-    def observe(self, hands: Ints) -> None:
+    def observe(self, hands: Ints, /) -> None:
         """As for a `Planner`."""
+
+
+@runtime_checkable
+class Informed(Protocol):
+    """An opponent that is told more than its seat sees, to make it a harder test. It is never scored."""
+
+    def study(self, played: Ints, plans: Floats | None) -> None:
+        """After a hand: the other seat's last sequence in each match, and its plans if it states them."""
 
 
 Player: TypeAlias = Planner | Actor
@@ -44,3 +51,9 @@ Player: TypeAlias = Planner | Actor
 class Agent(Protocol):
     def start(self, seat: int, matches: int, rng: np.random.Generator) -> Player:
         """Sit down at `matches` tables with no memory. No table may learn from another."""
+
+
+class NamedAgent(NamedTuple):
+    name: str
+    style: str
+    agent: Agent

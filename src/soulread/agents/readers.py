@@ -1,6 +1,7 @@
-"""The agents that read their opponent during a match."""
+"""Agents that read their opponent from the last few hands."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
 import numpy as np
 from numba import njit
@@ -10,6 +11,7 @@ from soulread.games.game import Game
 from soulread.games.sequence_form import (
     SEATS,
     Floats,
+    Ints,
     Policy,
     SequenceForm,
     fill_payoffs,
@@ -23,12 +25,51 @@ from soulread.opponents.profiler import Profiler
 from soulread.opponents.reads import Read
 
 
-class ProfiledTables:
+class Window:
+    """The summed evidence of each match's last few hands."""
+
+    def __init__(self, evidence: Floats, length: int, matches: int) -> None:
+        self.memory = np.zeros((matches, evidence.shape[1]))
+        self._evidence, self._recent, self._hands = evidence, np.zeros((length, matches), np.int64), 0
+
+    def observe(self, endings: Ints) -> None:
+        oldest = self._recent[self._hands % len(self._recent)]
+        if self._hands >= len(self._recent):
+            self.memory -= self._evidence[oldest]
+        self.memory += self._evidence[endings]
+        oldest[:], self._hands = endings, self._hands + 1
+
+
+class Reader(Protocol):
+    """An agent whose whole memory is a `Window`."""
+
+    length: int
+
+    def evidence(self, seat: int) -> Floats:
+        """[terminal history, feature]: what one hand adds to its memory."""
+
+    def plans(self, seat: int, memory: Floats) -> Floats:
+        """[match, sequence]: its realization plans, given the summed evidence [match, feature]."""
+
+    def start(self, seat: int, matches: int, rng: np.random.Generator) -> "Reading":
+        return Reading(self, seat, matches)
+
+
+class Reading(Window):
+    def __init__(self, reader: Reader, seat: int, matches: int) -> None:
+        super().__init__(reader.evidence(seat), reader.length, matches)
+        self._reader, self._seat = reader, seat
+
+    def plans(self) -> Floats:
+        return self._reader.plans(self._seat, self.memory)
+
+
+class ProfiledTables(Reader):
     """Plays the table that goes with the profiler's read."""
 
     def __init__(self, game: Game, profiler: Profiler, tables: Mapping[Read, Policy]) -> None:
         self.length = profiler.length
-        self._game, self._profiler = game, profiler
+        self._game, self._profiler, self.tables = game, profiler, tables
         # An agent that was never told about doubt plays its sure table whatever the confidence.
         chosen = [tables.get(read, tables[Read(read.style)]) for read in profiler.reads]
         self._plans = np.array([realization_plan(game.form, policy) for policy in chosen])
@@ -40,7 +81,7 @@ class ProfiledTables:
         return self._plans[self._profiler.read_numbers(seat, memory)]
 
 
-class Bayes:
+class Bayes(Reader):
     """Best-responds to the exact posterior over the population, given the last `length` hands."""
 
     def __init__(self, population: Population, length: int) -> None:

@@ -1,22 +1,19 @@
-"""Matches against opponents that fight back, and how each agent comes through them.
-
-As in the matrix, sampled hands decide only what both sides see: each is scored at its exact expectation.
-"""
+"""Matches against opponents that fight back, and how each agent comes through them."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
+from soulread.agents.adaptive_opponents import KINDS, EveryKind, turn_of
 from soulread.agents.config import FightConfig
-from soulread.agents.contenders import Entrant
-from soulread.agents.rivals import KINDS, Rivals, turn_of
+from soulread.agents.fixed import Fixed
+from soulread.agents.protocol import Agent
+from soulread.arena.matches import draws_from, play_hands
 from soulread.core.seeds import generator
 from soulread.core.stats import mean_ci95
-from soulread.games.exact import chips_at_terminals
-from soulread.games.sequence_form import SEATS, Floats, Ints
+from soulread.games.sequence_form import SEATS, Floats
 from soulread.opponents.population import Population
 
 CURVE_POINTS = 60
@@ -26,38 +23,23 @@ RECOVERED_SHARE = 0.8
 LAST_STRETCH = 0.1
 
 
-@njit(cache=True)
-def play_hand(
-    plans: Floats, others: Floats, own: Ints, other: Ints, chance: Floats, payoff: Floats, draws: Floats
-) -> tuple[Floats, Ints]:
-    """Each match's expected chips, and the ending that it drew."""
-    chips, endings = np.zeros(draws.size), np.zeros(draws.size, np.int64)
-    for match in range(draws.size):
-        total = expected = 0.0
-        for ending in range(payoff.size):
-            reach = chance[ending] * plans[match, own[ending]] * others[match, other[ending]]
-            if reach > 0 and total <= draws[match]:
-                endings[match] = ending
-            total += reach
-            expected += reach * payoff[ending]
-        chips[match] = expected
-    return chips, endings
-
-
-def fight(population: Population, entrant: Entrant, config: FightConfig, seed: int) -> Floats:
+def play_fights(population: Population, agent: Agent, config: FightConfig, seed: int) -> Floats:
     """[kind, match, hand]: chips, averaged over a match in each seat. Every agent meets the same draws."""
-    form, matches = population.game.form, len(KINDS) * config.matches
-    chips = np.zeros((matches, config.hands))
+    game, matches = population.game.full, len(KINDS) * config.matches
+    chips, baseline = (
+        np.zeros((matches, config.hands)),
+        Fixed(population.game, population.gto).policy_in(game),
+    )
     for seat in SEATS:
         rng = generator(seed, "fights", seat)
-        agent, rivals = entrant(seat, matches), Rivals(population, config, 1 - seat, rng)
-        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_terminals(form, seat)
-        for hand in range(config.hands):
-            plans = agent.plans()
-            won, endings = play_hand(plans, rivals.plans(), *rules, rng.random(matches))
-            chips[:, hand] += won / len(SEATS)
-            agent.observe(endings)
-            rivals.observe(endings, plans)
+        players = (
+            agent.start(seat, matches, generator(seed, "fights", "agent", seat)),
+            EveryKind(population, config, 1 - seat, rng),
+        )
+        for hand, outcome in enumerate(
+            play_hands(game, seat, *players, draws_from([rng], matches, config.hands), baseline)
+        ):
+            chips[:, hand] += outcome.chips / len(SEATS)
     return chips.reshape(len(KINDS), config.matches, config.hands)
 
 

@@ -1,23 +1,25 @@
 """Every agent against every opponent, in both seats."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from soulread.agents.fixed import Fixed, as_agents
 from soulread.agents.language_model import Play, Tables, read_tables
+from soulread.agents.protocol import Agent
 from soulread.agents.readers import Bayes, ProfiledTables
+from soulread.agents.trained import table_agent
 from soulread.arena.config import FIXED_AGENTS, EvaluationConfig
-from soulread.arena.live import Reader, play_matches
 from soulread.arena.scores import Scores, exact_scores
-from soulread.core.errors import SoulreadError
+from soulread.arena.scoring import Schedule, score
 from soulread.games.exact import exploitability, mix
 from soulread.games.sequence_form import SEATS, Policy
-from soulread.opponents.population import Opponent, Population
+from soulread.opponents.population import Population
 from soulread.opponents.profiler import Profiler
-from soulread.opponents.rules import make_policy
+from soulread.opponents.reads import Read
 
 # How an agent is measured unless a condition says otherwise: with the live profiler if it reads.
 STANDARD = "standard"
@@ -25,6 +27,8 @@ TRUE_STYLE = "true style"
 SHUFFLED = "shuffled description"
 NEW_WORDING = "held-out wording"
 NEW_OPPONENTS = "held-out opponents"
+# The control for a trained model: the profiler and the policies that labelled its mixture, with no model.
+OWN_LOOKUP = "lookup of its labels"
 # A model is also scored in the way of playing that the config does not name.
 OTHER_PLAY: dict[Play, str] = {"likeliest": "likeliest action", "sampled": "sampled action"}
 
@@ -38,33 +42,42 @@ class Result(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Matrix:
     population: Population  # Suitless.
     profilers: Sequence[Profiler]  # The first is the standard one.
     config: EvaluationConfig
     seed: int
-    strangers: Population | None = None  # The held-out opponents.
+    held_out: Population | None = None
+    # Whoever else is to be scored, and for each trained model the policies that labelled its mixture.
+    agents: Mapping[str, Agent] = field(default_factory=dict)
+    labels: Mapping[str, Mapping[Read, Policy]] = field(default_factory=dict)
 
     def results(self, probabilities: Mapping[str, pd.DataFrame]) -> Iterator[Result]:
         """`probabilities` holds each language-model agent's tabulation."""
-        tables = self._tables(probabilities, self.config.play)
-        for condition, rivals in ((STANDARD, self.population), (NEW_OPPONENTS, self.strangers)):
-            if rivals:
-                for name, scores in self._yardsticks(rivals):
-                    yield Result(name, 0, condition, scores, rivals)
-                for agent, (usual, *_) in tables.items():
-                    yield Result(*agent, condition, self._play(rivals, usual, self.profilers[0]), rivals)
+        tables, known = self._tables(probabilities, self.config.play), self.population
+        populations = {STANDARD: known} | ({NEW_OPPONENTS: self.held_out} if self.held_out else {})
+        for condition, opponents in populations.items():
+            for name, scores in self._yardsticks(opponents):
+                yield Result(name, 0, condition, scores, opponents)
+            for model, (usual, *_) in tables.items():
+                yield Result(*model, condition, self._play(opponents, usual, self.profilers[0]), opponents)
         for profiler in self.profilers[1:]:
-            scores = self._live(self.population, Bayes(self.population, profiler.length))
-            yield Result("bayes", 0, f"k={profiler.length}", scores, self.population)
-        for agent, wordings in tables.items():
+            scores = self._score(known, Bayes(known, profiler.length))
+            yield Result("bayes", 0, f"k={profiler.length}", scores, known)
+        for model, wordings in tables.items():
             if wordings[0].reads_opponent:
                 for condition, scores in self._other_reads(*wordings):
-                    yield Result(*agent, condition, scores, self.population)
+                    yield Result(*model, condition, scores, known)
         for play in OTHER_PLAY.keys() - {self.config.play}:
-            for agent, (usual, *_) in self._tables(probabilities, play).items():
-                scores = self._play(self.population, usual, self.profilers[0])
-                yield Result(*agent, OTHER_PLAY[play], scores, self.population)
+            for model, (usual, *_) in self._tables(probabilities, play).items():
+                yield Result(*model, OTHER_PLAY[play], self._play(known, usual, self.profilers[0]), known)
+        for condition, opponents in populations.items():
+            for name, agent in self.agents.items():
+                yield Result(name, 0, condition, self._score(opponents, agent), opponents)
+        for name, labels in self.labels.items():
+            yield Result(
+                name, 0, OWN_LOOKUP, self._play(known, self._lookup(labels), self.profilers[0]), known
+            )
 
     def _tables(
         self, probabilities: Mapping[str, pd.DataFrame], play: Play
@@ -75,13 +88,21 @@ class Tournament:
             for run, rows in frame.groupby("run")
         }
 
-    def _yardsticks(self, rivals: Population) -> Iterator[tuple[str, Scores]]:
+    def _lookup(self, labels: Mapping[Read, Policy]) -> Tables:
+        """Told of a style that the mixture left out, it plays the equilibrium."""
+        unseen = {} if Read("") in labels else {Read(s): self.population.gto for s in self.population.styles}
+        return Tables(unseen | dict(labels), {})
+
+    def _yardsticks(self, opponents: Population) -> Iterator[tuple[str, Scores]]:
         """All but `best-response` know only the usual population."""
         known = self.population
         for name in FIXED_AGENTS:
-            yield name, _fixed(rivals, known.policy(name))
-        yield "bayes", self._live(rivals, Bayes(known, self.profilers[0].length))
-        yield "best-response", exact_scores(known.game, rivals.opponents, lambda o: known.counter(o.policy))
+            yield name, self._score(opponents, Fixed(known.game, known.policy(name)))
+        yield "bayes", self._score(opponents, Bayes(known, self.profilers[0].length))
+        yield (
+            "best-response",
+            exact_scores(known.game, opponents.opponents, lambda o: known.counter(o.policy)),
+        )
 
     def _other_reads(self, usual: Tables, *held_out: Tables) -> Iterator[tuple[str, Scores]]:
         population, game = self.population, self.population.game
@@ -90,36 +111,23 @@ class Tournament:
         yield TRUE_STYLE, exact_scores(game, population.opponents, lambda o: usual.told(o.style))
         # The control: each hand's description is that of an opponent drawn at random.
         shuffled = mix(game.form, [usual.told(o.style) for o in population.opponents], population.weights)
-        yield SHUFFLED, _fixed(population, shuffled)
+        yield SHUFFLED, self._score(population, Fixed(game, shuffled))
         if held_out:
             each = [self._play(population, tables, self.profilers[0]) for tables in held_out]
             chips, wins = np.mean([(scores.chips, scores.wins) for scores in each], axis=0)
             yield NEW_WORDING, Scores(chips, wins)
 
-    def _play(self, rivals: Population, tables: Tables, profiler: Profiler) -> Scores:
-        if tables.reads_opponent:
-            return self._live(rivals, ProfiledTables(rivals.game, profiler, tables.policies))
-        return _fixed(rivals, tables.told(""))
+    def _play(self, opponents: Population, tables: Tables, profiler: Profiler) -> Scores:
+        return self._score(opponents, table_agent(opponents.game, tables, lambda: profiler))
 
-    def _live(self, rivals: Population, reader: Reader) -> Scores:
-        return play_matches(rivals, reader, self.config.matches, self.seed)
-
-
-def _fixed(rivals: Population, policy: Policy) -> Scores:
-    return exact_scores(rivals.game, rivals.opponents, lambda _: policy)
-
-
-def held_out_population(population: Population, config: EvaluationConfig) -> Population | None:
-    """The held-out opponents, whose rules start from the population's `gto`."""
-    opponents = []
-    for name, entry in config.held_out.items():
-        try:
-            policy = make_policy(population.game, entry.rule, entry.args, lambda: population.gto)
-        except SoulreadError as error:
-            where = f"evaluation.{population.game.name}.held_out.{name}"
-            raise SoulreadError(f"params.yaml: {where}: {error}") from None
-        opponents.append(Opponent(name, entry.style, policy))
-    return replace(population, opponents=tuple(opponents)) if opponents else None
+    def _score(self, opponents: Population, agent: Agent) -> Scores:
+        game, schedule = (
+            opponents.game,
+            Schedule(opponents.game.spec.match_hands, self.config.matches, self.seed),
+        )
+        return score(
+            game, agent, as_agents(game, opponents.opponents), schedule, Fixed(game, self.population.gto)
+        )
 
 
 def matrix(population: Population, results: Sequence[Result]) -> pd.DataFrame:
@@ -149,7 +157,9 @@ def by_style(population: Population, results: Sequence[Result]) -> pd.DataFrame:
     )
 
 
-def strategies(population: Population, tables: Mapping[str, Tables]) -> pd.DataFrame:
+def strategies(
+    population: Population, tables: Mapping[str, Tables], others: Mapping[str, Agent] | None = None
+) -> pd.DataFrame:
     """The exploitability of every fixed strategy, and the share of a model's replies that are invalid."""
     form = population.game.form
     rows = [(name, "", "", exploitability(form, population.policy(name)), 0.0) for name in FIXED_AGENTS]
@@ -159,4 +169,11 @@ def strategies(population: Population, tables: Mapping[str, Tables]) -> pd.DataF
             rows.append(
                 (name, read.style, confidence, exploitability(form, policy), agent.invalid_share[read])
             )
+    for name, other in (others or {}).items():
+        if isinstance(other, Fixed):
+            rows.append((name, "", "", exploitability(other.game.form, other.policy), 0.0))
+        elif isinstance(other, ProfiledTables):
+            rows += [
+                (name, *read, exploitability(form, policy), 0.0) for read, policy in other.tables.items()
+            ]
     return pd.DataFrame(rows, columns=["agent", "style", "confidence", "exploitability", "invalid_share"])

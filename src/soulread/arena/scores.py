@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from soulread.agents.protocol import NamedAgent
 from soulread.core.stats import mean_ci95
 from soulread.games.exact import chips_per_hand, win_rate
 from soulread.games.game import Game
@@ -19,8 +20,10 @@ class Scores:
 
     chips: Floats
     wins: Floats
+    # [seat, opponent, match, stretch]: chips a hand in each stretch of the match. None for exact results.
+    by_hand: Floats | None = None
 
-    def rows(self, agent: str, opponents: Sequence[Opponent]) -> list[dict[str, Any]]:
+    def rows(self, agent: str, opponents: Sequence[Opponent | NamedAgent]) -> list[dict[str, Any]]:
         return [
             {"agent": agent, "opponent": opponent.name, "style": opponent.style, "seat": seat}
             | _summary(self.chips[seat, index], self.wins[seat, index])

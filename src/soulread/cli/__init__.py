@@ -2,7 +2,7 @@
 
 import click
 
-from soulread.cli import diff, flows, games, holdem, models, scouting, workspace
+from soulread.cli import benchmark, diff, flows, games, holdem, models, scouting, workspace
 from soulread.core.errors import exit_on_user_error
 
 
@@ -26,6 +26,8 @@ for command in (
     games.solve,
     games.exploitability,
     games.evaluate,
+    benchmark.benchmark,
+    benchmark.check_agent,
     games.cycles,
     games.convert,
     scouting.scout,

@@ -1,13 +1,21 @@
-"""Commands on Kuhn and Leduc."""
+"""Commands on the small games."""
+
+from typing import Any
 
 import click
 
 import soulread
-from soulread.cli.output import json_option, show
+from soulread.cli.output import json_option, say, show
 
-ARGUMENTS = """GAME is kuhn_poker or leduc_poker; exploitability, evaluate and cycles also take liars_dice.
-POLICY is a policy file (JSON, CSV or ACPC), an OpenSpiel policy as module:attr, or a built-in name: random,
-gto, best-blind, an opponent (bluff3), a style (bluff), or the best response to one (counter-bluff)."""
+ARGUMENTS = """GAME is kuhn_poker, leduc_poker or any OpenSpiel game string, such as liars_dice.
+
+A POLICY is a file (JSON, CSV or ACPC), an OpenSpiel policy as module:attr, or a name: random, gto,
+best-blind, best-equilibrium, an opponent (bluff3), a style (bluff), or the best response to one
+(counter-bluff).
+
+An AGENT is a POLICY, your class as module:Class, a language model of the workspace, or one of bayes,
+budgeted, adaptive and adaptive-safe. An opponent may also be switch, learn or feign."""
+seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Decides the deals.")
 
 
 @click.command()
@@ -17,7 +25,7 @@ gto, best-blind, an opponent (bluff3), a style (bluff), or the best response to 
 @click.option("--algorithm", metavar="NAME", help="cfr, cfr+ or dcfr.  [default: dcfr]")
 @json_option
 def solve(game: str, target: float | None, out: str | None, algorithm: str | None, as_json: bool) -> None:
-    """Find an equilibrium of GAME: kuhn_poker, leduc_poker, liars_dice or liars_dice(dice_sides=4)."""
+    """Find an equilibrium of GAME: kuhn_poker, leduc_poker or any OpenSpiel game string."""
     show(soulread.solve(game, target, out, algorithm), as_json)
 
 
@@ -32,12 +40,15 @@ def exploitability(game: str, policy: str, as_json: bool) -> None:
 
 @click.command(epilog=ARGUMENTS)
 @click.argument("game")
-@click.option("--agent", required=True, metavar="POLICY", help="Or best-response, to each opponent in turn.")
-@click.option("--opponent", multiple=True, metavar="POLICY", help="Repeatable.  [default: the population]")
+@click.option("--agent", required=True, metavar="AGENT", help="Or best-response, to each opponent in turn.")
+@click.option("--opponent", multiple=True, metavar="AGENT", help="Repeatable.  [default: the population]")
+@click.option("--hands", type=int, help="The length of a match.  [default: Kuhn 3000, otherwise 600]")
+@click.option("--matches", type=int, help="For each opponent and seat.  [default: evaluation.GAME.matches]")
+@seed_option
 @json_option
-def evaluate(game: str, agent: str, opponent: tuple[str, ...], as_json: bool) -> None:
-    """Exact chips a hand and win rate, in both seats."""
-    show(soulread.evaluate(game, agent, opponent), as_json)
+def evaluate(game: str, agent: str, opponent: tuple[str, ...], as_json: bool, **schedule: Any) -> None:
+    """Chips a hand and win rate in both seats: exact for policies, from matches for agents with memory."""
+    show(soulread.evaluate(game, agent, opponent, **schedule), as_json)
 
 
 @click.command(epilog=ARGUMENTS)
@@ -54,7 +65,7 @@ def cycles(game: str, policies: tuple[str, ...], tolerance: float | None, as_jso
     if as_json:
         show(found, as_json)
     else:
-        click.echo("\n".join(" beats ".join([*ring, ring[0]]) for ring in found["cycles"]) or "No cycle.")
+        say("\n".join(" beats ".join([*ring, ring[0]]) for ring in found["cycles"]) or "No cycle.")
     if found["cycles"]:
         raise SystemExit(1)
 
@@ -67,4 +78,4 @@ def cycles(game: str, policies: tuple[str, ...], tolerance: float | None, as_jso
 def convert(game: str, policy: str, out: str, kind: str | None) -> None:
     """Write POLICY as a policy file, in any format."""
     soulread.convert(game, policy, out, kind)
-    click.echo(f"Wrote {out}.")
+    say(f"Wrote {out}.")

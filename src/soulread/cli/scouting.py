@@ -8,7 +8,7 @@ import click
 
 import soulread
 from soulread.cli.games import ARGUMENTS
-from soulread.cli.output import json_option, show
+from soulread.cli.output import json_option, say, show
 from soulread.core.errors import SoulreadError
 
 
@@ -65,9 +65,7 @@ def scout(as_json: bool, **options: Any) -> None:
 @click.command(epilog=ARGUMENTS)
 @click.argument("game")
 @click.argument("situation", nargs=-1, required=True)
-@click.option(
-    "--agent", required=True, help="A POLICY, a language model of the workspace, or a model's folder."
-)
+@click.option("--agent", required=True, help="An AGENT, or a model's folder.")
 @click.option("--style", help="What a language model is told of its opponent.")
 @click.option("--confidence", default="sure", show_default=True, help="sure, likely or unsure.")
 @json_option
@@ -86,6 +84,8 @@ def ask(
 
     click.echo(f"{answer['situation']} (seat {answer['seat']})\n")
     chances = answer["probabilities"]
+    if "note" in answer:
+        click.echo(f"{answer['note']}\n")
     if "reply" in answer:
         click.echo(printable(f"PROMPT\n{answer['prompt']}\n\nREPLY\n{answer['reply']}\n"))
         chances = chances | {"(invalid)": answer["invalid"]}
@@ -96,8 +96,7 @@ def ask(
 @click.argument("game")
 @click.option(
     "--agent",
-    help="A POLICY, bayes, a language model of the workspace, or a hold'em agent.  "
-    "[default: budgeted, or equity-bot]",
+    help="An AGENT, or a hold'em agent.  [default: budgeted; equity-bot in hold'em; else adaptive]",
 )
 @click.option("--hands", type=int, help="[default: until you quit]")
 @click.option("--seed", type=int, help="Fixes the cards.  [default: random]")
@@ -115,7 +114,7 @@ def play(as_json: bool, **options: Any) -> None:
             click.echo(err=as_json)
         return typed
 
-    result = soulread.play(**options, listen=listen, say=lambda text: click.echo(text, err=as_json))
+    result = soulread.play(**options, listen=listen, say=lambda text: say(text, err=as_json))
     if as_json:
         show(result, as_json)
     else:

@@ -6,10 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from soulread.agents.lineup import READERS, Lineup
-from soulread.agents.policies import Policies, PolicyLike, is_named
+from soulread.agents.fixed import Fixed
+from soulread.agents.policies import PolicyLike, is_named
+from soulread.agents.registry import Registry
+from soulread.agents.seats import OneTable
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.params import param
+from soulread.core.seeds import generator
 from soulread.formats.situations import parse_situation
 from soulread.games.game import Game
 from soulread.games.specs import Situation
@@ -23,32 +26,42 @@ def ask(
 ) -> dict[str, Any]:
     """An agent's action probabilities. A language model also gives its prompt and its reply.
 
-    `agent` is a policy, a tabulated language model of the workspace, or a model's folder, which is run now.
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        situation: OpenSpiel's information state or, in poker, the cards and betting in words.
+        agent: Any agent, or a model's folder, which is run now. One with memory answers for its first hand.
+        style: What a language model is told of its opponent.
+        confidence: `sure`, `likely` or `unsure`.
+
+    Example:
+        >>> ask("kuhn_poker", "K check bet", "gto")["probabilities"]
+        {'call': 1.0, 'fold': 0.0}
     """
-    policies = Policies(game)
-    compiled, infoset = policies.game, parse_situation(policies.game, situation)
+    registry = Registry(game)
+    compiled, infoset = registry.game, parse_situation(registry.game, situation)
     asked, name = compiled.situations[infoset], os.fspath(agent).strip() if is_named(agent) else ""
     style, confidence = (style or "").strip().lower(), confidence.strip().lower()
     answer = {"situation": asked.key, "seat": asked.seat}
     if os.path.isfile(os.path.join(name, "config.json")) and name:  # noqa: PTH113, PTH118 - These never raise.
         return answer | _reply(compiled, asked, _run_model(compiled, asked, name, style, confidence))
-    lineup = Lineup(policies.population.suitless)
-    if model := {known.lower(): known for known in lineup.language_models}.get(name.lower()):
-        table = lineup.probabilities(model)
+    if model := {known.lower(): known for known in registry.trained.language_models}.get(name.lower()):
+        table = registry.trained.probabilities(model)
         return answer | _reply(
             compiled, asked, _told(table[table["situation"] == asked.key], style, confidence)
         )
-    if name.lower() in READERS:
-        raise SoulreadError(f"What {name} does depends on the hands it has seen. Try `soulread play`.")
-    policy = policies.find(agent, also=list(lineup.language_models)).policy
+    found = registry.find(agent).agent
     if style:
         raise SoulreadError("Only a language model can be told a style. For a policy, try counter-STYLE.")
-    # Unless OpenSpiel's name singles out the suits, they are pooled.
-    if situation.strip() not in compiled.infosets:
-        policy = compiled.without_suits(policy)[compiled.pooled]
-    return answer | {
-        "probabilities": dict(zip(asked.legal, policy[compiled.sequences(infoset)].tolist(), strict=True))
-    }
+    if not isinstance(found, Fixed):
+        chances = OneTable(compiled, asked.seat, found.start(asked.seat, 1, generator(0, "ask"))).chances(
+            infoset
+        )
+        answer["note"] = "This agent has memory. This is its play in the first hand of a match."
+    elif situation.strip() in compiled.infosets:
+        chances = found.policy[compiled.sequences(infoset)]
+    else:  # Unless OpenSpiel's name singles out the suits, they are pooled.
+        chances = found.policy_in(compiled.suitless)[compiled.pooled][compiled.sequences(infoset)]
+    return answer | {"probabilities": dict(zip(asked.legal, chances.tolist(), strict=True))}
 
 
 def _told(table: pd.DataFrame, style: str, confidence: str) -> pd.DataFrame:

@@ -6,9 +6,9 @@ They read the workspace's params.yaml, or outside a workspace the built-in defau
 from collections.abc import Iterable
 from typing import Any
 
-from soulread.agents.policies import BEST_RESPONSE, Policies, PolicyLike, is_best_response
+from soulread.agents.policies import Policies, PolicyLike, one_or_many
 from soulread.core.errors import SoulreadError
-from soulread.core.files import StrPath
+from soulread.core.files import StrPath, check_writable
 from soulread.core.params import param, validate
 from soulread.formats.policy_file import write_policy
 from soulread.games import cfr, exact, spiel
@@ -21,7 +21,22 @@ MAX_CYCLE_POLICIES = 500
 def solve(
     game: str, target: float | None = None, out: StrPath | None = None, algorithm: str | None = None
 ) -> dict[str, float]:
-    """Find an equilibrium to an exploitability of `target`, and write it to the policy file `out`."""
+    """Find an equilibrium.
+
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        target: The exploitability to reach, in chips a hand. By default 1e-5.
+        out: A policy file to write it to.
+        algorithm: `cfr`, `cfr+` or `dcfr`.
+
+    Returns:
+        `value` (seat 0's chips a hand), `exploitability` and `iterations`.
+
+    Example:
+        >>> round(solve("kuhn_poker")["value"], 4)
+        -0.0556
+    """
+    check_writable(out)
     compiled = load_any_game(game)
     given = {
         key: value for key, value in {"target": target, "algorithm": algorithm}.items() if value is not None
@@ -34,32 +49,65 @@ def solve(
 
 
 def exploitability(game: str, policy: PolicyLike) -> dict[str, float]:
-    """What a best response wins from a policy, in chips a hand over both seats."""
+    """What a best response wins from a policy, in chips a hand over both seats.
+
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        policy: A name, a policy file, `module:attr` or an OpenSpiel policy.
+
+    Example:
+        >>> round(exploitability("kuhn_poker", "random")["exploitability"], 4)
+        0.4583
+    """
     policies = Policies(game, load_any_game)
     return {"exploitability": exact.exploitability(policies.game.form, policies.find(policy).policy)}
 
 
 def evaluate(
-    game: str, agent: PolicyLike, opponents: PolicyLike | Iterable[PolicyLike] = ()
+    game: str,
+    agent: PolicyLike,
+    opponents: PolicyLike | Iterable[PolicyLike] = (),
+    hands: int | None = None,
+    matches: int | None = None,
+    seed: int = 0,
 ) -> list[dict[str, Any]]:
-    """Exact results in both seats against each opponent, by default the whole population."""
-    from soulread.arena.scores import exact_scores  # Its imports would slow the start of `solve`.
+    """Score an agent in both seats: exactly between two policies, and in matches where either has memory.
 
-    policies = Policies(game, load_any_game)
-    listed = opponents if isinstance(opponents, Iterable) and not isinstance(opponents, str) else [opponents]
-    if is_best_response(agent):
-        rivals = [policies.find(name) for name in listed] or policies.population.opponents
-        scores = exact_scores(policies.game, rivals, lambda rival: policies.population.counter(rival.policy))
-        return scores.rows(BEST_RESPONSE, rivals)
-    player = policies.find(agent)
-    rivals = [policies.find(name, facing=player.policy) for name in listed] or policies.population.opponents
-    return exact_scores(policies.game, rivals, lambda _: player.policy).rows(player.name, rivals)
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        agent: A name, a policy file, `module:attr`, a policy object or an agent's class.
+        opponents: One or more of the same. By default, the whole population.
+        hands: The length of a match. By default 3,000 in Kuhn and 600 elsewhere.
+        matches: Matches for each opponent and seat. By default `evaluation.GAME.matches`.
+        seed: Decides the deals.
+
+    Returns:
+        A row for each opponent and seat: `agent`, `opponent`, `style`, `seat`, `chips_per_hand`, `ci95`
+        (0 where exact) and `win_rate`.
+
+    Example:
+        >>> [round(row["chips_per_hand"], 4) for row in evaluate("kuhn_poker", "gto", "gto")]
+        [-0.0556, 0.0556]
+    """
+    from soulread.arena.evaluation import evaluate_agent  # Its imports would slow the start of `solve`.
+
+    return evaluate_agent(game, agent, one_or_many(opponents), hands, matches, seed)
 
 
 def cycles(
     game: str, policies: Iterable[PolicyLike], tolerance: float | None = None
 ) -> dict[str, list[list[str]]]:
-    """The cycles in which each policy beats the next by more than `tolerance` chips a hand."""
+    """The rings in which each policy beats the next.
+
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        policies: Up to 500 names, policy files, `module:attr` or OpenSpiel policies.
+        tolerance: Chips a hand within which two policies count as even. By default 1e-4.
+
+    Example:
+        >>> cycles("kuhn_poker", ["counter-passive", "counter-value", "counter-bluff"])["cycles"]
+        [['counter-passive', 'counter-value', 'counter-bluff']]
+    """
     from soulread.opponents.counter_graph import counter_graph, find_cycles  # Likewise.
 
     names, finder = list(policies), Policies(game, load_any_game)
@@ -73,12 +121,32 @@ def cycles(
 
 
 def convert(game: str, policy: PolicyLike, out: StrPath, format: str | None = None) -> None:
-    """Write any policy as `json`, `csv`, `acpc` or `openspiel`; by default as the suffix of `out` says."""
+    """Write any policy as a policy file.
+
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        policy: A name, a policy file, `module:attr` or an OpenSpiel policy.
+        out: The file to write.
+        format: `json`, `csv`, `acpc` or `openspiel`. By default the suffix of `out` decides.
+
+    Example:
+        >>> convert("leduc_poker", "tight3", "tight.csv")
+    """
+    check_writable(out, inputs=[policy])
     policies = Policies(game)
     write_policy(out, policies.game, policies.find(policy).policy, format)
 
 
 def to_openspiel(game: str, policy: PolicyLike) -> Any:
-    """Any policy as an `open_spiel.python.policy.TabularPolicy`."""
+    """Any policy as an `open_spiel.python.policy.TabularPolicy`.
+
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        policy: A name, a policy file, `module:attr` or an OpenSpiel policy.
+
+    Example:
+        >>> to_openspiel("kuhn_poker", "random").action_probability_array.shape  # [information set, action]
+        (12, 2)
+    """
     policies = Policies(game)
     return spiel.to_openspiel(policies.game, policies.find(policy).policy)

@@ -18,12 +18,14 @@ class Person(NamedTuple):
 
     def choose(self, legal: Sequence[str]) -> str:
         """Any start of an action will do."""
+        question = f"{', '.join(legal[:-1])} or {legal[-1]}? ".removeprefix(" or ")
         while True:
-            typed = " ".join(
-                self.listen(f"{', '.join(legal[:-1])} or {legal[-1]}? ").lower().replace("-", " ").split()
-            )
+            typed = " ".join(self.listen(question).lower().replace("-", " ").split())
+            spelt = {" ".join(action.lower().replace("-", " ").split()): action for action in legal}
+            if typed in spelt:
+                return spelt[typed]
             if typed and ("quit".startswith(typed) or typed == "exit"):
                 raise Quit
-            if typed and (fitting := [action for action in legal if action.startswith(typed)]):
+            if typed and (fitting := [action for words, action in spelt.items() if words.startswith(typed)]):
                 return fitting[0]
             self.say(f"Type {', '.join(legal)} or quit.")

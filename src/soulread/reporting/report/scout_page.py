@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from soulread.agents.lineup import Lineup
+from soulread.agents.trained import Trained
 from soulread.core.files import StrPath, write_text
 from soulread.games.sequence_form import Floats
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
@@ -48,13 +48,13 @@ def _winnings(folder: Path, chips: Floats, unit: str) -> Picture:
 
 
 def _gain_and_risk(folder: Path, dossier: Dossier) -> Picture:
-    lineup = Lineup(dossier.population.suitless)
+    trained = Trained(dossier.population.game.suitless)
     strategies = {
         "the counter-strategy": [dossier.counter],
         "best-blind": [dossier.population.policy("best-blind")],
     }
-    for name in lineup.language_models:
-        policies = lineup.tables(name).policies
+    for name in trained.language_models:
+        policies = trained.tables(name).policies
         strategies[name] = [
             policy[dossier.match.game.pooled]
             for read, policy in policies.items()
@@ -66,7 +66,7 @@ def _gain_and_risk(folder: Path, dossier: Dossier) -> Picture:
     draw_gain_and_risk(folder / "risk.png", pd.DataFrame(dossier.curve()), points)
     models = (
         "A language model has a point for each style that it can be told."
-        if lineup.language_models
+        if trained.language_models
         else "In a workspace that has been run, its language models are points here too."
     )
     return Picture(

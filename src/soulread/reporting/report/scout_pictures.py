@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soulread.agents.rivals import turn_of
+from soulread.agents.adaptive_opponents import turn_of
 from soulread.core.plots import figure
 from soulread.games.sequence_form import Floats
 from soulread.scouting.results import Z

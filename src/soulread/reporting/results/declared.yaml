@@ -72,6 +72,47 @@
         gain: {unit: chips a hand, interval: exact, better: higher}
         exploitability: {unit: chips a hand, interval: exact}
 
+"{game}/benchmark/suites.csv":
+  context:
+    hands: The length of a match.
+    matches: The size of the sample.
+    seed: It decides the deals.
+    family_ci95: A wider interval of gap_closed, for a claim about the whole family.
+  tables:
+    - title: benchmark
+      name: "{agent} vs {suite}"
+      measures:
+        chips_per_hand: {unit: chips a hand, interval: ci95, zero_is_exact: true, better: higher, headline: true}
+        gap_closed: &gap_closed
+          {label: gap closed, unit: "%", scale: 100, interval: gap_ci95, zero_is_exact: true, better: higher,
+           optional: true}
+        gain: {label: gain, unit: chips a hand, interval: gain_ci95, zero_is_exact: true, better: higher}
+        worst_case: &worst_case
+          {label: worst case, unit: chips a hand, interval: worst_case_ci95, zero_is_exact: true, better: higher}
+        exploitability: &played {label: exploitability, unit: chips a hand, interval: none, optional: true}
+
+"{game}/benchmark/summary.csv":
+  tables:
+    - title: benchmark in all
+      name: "{agent}"
+      measures:
+        gap_known: {<<: *gap_closed, label: known population, interval: gap_known_ci95}
+        gap_tuning: {<<: *gap_closed, label: tuning families, interval: gap_tuning_ci95}
+        gap_held_out: {<<: *gap_closed, label: held-out families, interval: gap_held_out_ci95}
+        worst_case: *worst_case
+        exploitability: *played
+
+"{game}/benchmark/differences.csv":
+  no_result: Paired differences between the rows of suites.csv, which is compared.
+
+"{game}/benchmark/by-hand.csv":
+  tables:
+    - title: benchmark gain late in a match
+      name: "{agent} vs {suite}"
+      last: hand
+      measures:
+        gain: {unit: chips a hand, interval: ci95, zero_is_exact: true, better: higher}
+
 "{game}/profiler/accuracy.csv":
   context: {windows: The size of the sample.}
   tables:

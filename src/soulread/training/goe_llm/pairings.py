@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from soulread.core.errors import SoulreadError
-from soulread.games.exact import best_response_chips, by_seat, seat_averaged_chips
+from soulread.games.exact import best_response_chips, by_seat, mix, seat_averaged_chips
 from soulread.games.sequence_form import SEATS, Floats, Policy
 from soulread.opponents.counter_graph import counter_graph, describe_cycle, find_cycles
 from soulread.opponents.population import COUNTER, Population
@@ -85,6 +85,20 @@ def _by_confidence(
             Pairing(sure.matchup, f"{COUNTER}{confidence}-{read.style}", policy, read, weights, share)
         )
     return [replace(sure, share=sure.share - sum(part.share for part in parts)), *parts]
+
+
+def labels_by_read(
+    population: Population, pairings: list[Pairing], config: MixtureConfig
+) -> dict[Read, Policy]:
+    """What a model would play if it had learned its mixture perfectly: the labellers behind each read."""
+    behind: dict[Read, list[Pairing]] = defaultdict(list)
+    for pairing in pairings:
+        behind[Read("") if config.read == "none" else pairing.read].append(pairing)
+    form = population.game.form
+    return {
+        read: mix(form, [p.policy for p in each], np.array([p.share for p in each]))
+        for read, each in behind.items()
+    }
 
 
 def matchup_shares(pairings: list[Pairing]) -> dict[str, float]:

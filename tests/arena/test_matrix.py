@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from soulread.arena.config import EvaluationConfig
-from soulread.arena.matrix import OTHER_PLAY, SHUFFLED, STANDARD, TRUE_STYLE, Tournament, averages
+from soulread.agents.config import EvaluationConfig
+from soulread.arena.matrix import OTHER_PLAY, SHUFFLED, STANDARD, TRUE_STYLE, Matrix, averages
 from soulread.games.exact import likeliest
 from soulread.games.visible import hand_features
 from soulread.opponents.profiler import Profiler
@@ -33,8 +33,8 @@ def chips(population, play, policies):
         for seat in (0, 1)
     )
     profiler = Profiler(10, population.styles, {"sure": 0}, layers)
-    tournament = Tournament(population, [profiler], EvaluationConfig(play=play, matches=2), seed=0)
-    rows = averages(list(tournament.results({"model": tabulation(population.game, policies)})))
+    matrix = Matrix(population, [profiler], EvaluationConfig(play=play, matches=2), seed=0)
+    rows = averages(list(matrix.results({"model": tabulation(population.game, policies)})))
     return rows.query("seat == 'both'").set_index(["agent", "condition"])["chips_per_hand"]
 
 

@@ -5,13 +5,14 @@ import numpy as np
 import pyspiel
 import pytest
 
-from soulread.agents.readers import Bayes
-from soulread.arena.live import play_matches
+from soulread.agents.fixed import as_agents
+from soulread.agents.readers import Bayes, Reader
 from soulread.arena.scores import exact_scores
+from soulread.arena.scoring import Schedule, score
 from soulread.games.sequence_form import realization_plan
 
 
-class Switcher:
+class Switcher(Reader):
     """Plays `after_fold` if one of the last two hands ended in a fold, and `usual` otherwise."""
 
     length = 2
@@ -26,6 +27,13 @@ class Switcher:
         return np.array([realization_plan(self.game.form, p) for p in self.policies])[
             (memory[:, 0] > 0).astype(int)
         ]
+
+
+def play_matches(population, agent, matches, seed):
+    game = population.game
+    return score(
+        game, agent, as_agents(game, population.opponents), Schedule(game.spec.match_hands, matches, seed)
+    )
 
 
 def only(population, *names):
@@ -43,12 +51,13 @@ def test_an_agent_that_ignores_its_read_scores_its_exact_value(population):
 
 
 def test_a_switching_agent_scores_what_it_wins_at_openspiels_table(kuhn):
+    kuhn = kuhn.suitless
     game, rival = kuhn.game, kuhn.policy("bluff8")
     agent = Switcher(game, kuhn.policy("counter-bluff"), kuhn.policy("passive4"))
     second_action = [  # OpenSpiel's action 1 is a bet or a call.
         {
             key: sum(p[game.sequences(i)][[a in ("bet", "call") for a in game.situations[i].legal]])
-            for i, key in enumerate(game.infosets)
+            for i, key in enumerate(game.full.infosets)
         }
         for p in (*agent.policies, rival)
     ]
@@ -77,9 +86,23 @@ def test_bayes_earns_the_reference_figures(kuhn, length, expected):
 
 
 def test_adding_an_opponent_changes_no_other_result(kuhn):
-    agent, before = Switcher(kuhn.game, kuhn.gto, kuhn.policy("value")), np.random.get_state()[1].copy()  # noqa: NPY002
+    agent = Switcher(kuhn.game.suitless, kuhn.gto, kuhn.policy("value"))
+    before = np.random.get_state()[1].copy()  # noqa: NPY002
     alone = play_matches(only(kuhn, "value1"), agent, 2, seed=3)
     beside = play_matches(only(kuhn, "random", "value1"), agent, 2, seed=3)
     assert np.array_equal(alone.chips[:, 0], beside.chips[:, 1])
     assert not np.array_equal(alone.chips, play_matches(only(kuhn, "value1"), agent, 2, seed=4).chips)
     assert np.array_equal(before, np.random.get_state()[1])  # noqa: NPY002
+
+
+def test_the_released_loop_gives_its_figures_in_the_full_game_too(leduc):
+    from soulread.evaluation.live import play_matches as released
+
+    few = only(leduc, "tight3")
+    full, pooled = (
+        released(few, Switcher(few.game, few.opponents[0].policy, few.opponents[0].policy), 2, 0)
+        for few in (few, few.suitless)
+    )
+    assert np.allclose(full.chips, pooled.chips) and full.chips[0].mean() == pytest.approx(
+        -full.chips[1].mean()
+    )

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from soulread.agents.adaptive_opponents import KINDS, best_plans
 from soulread.agents.budgeted import Budgeted, build_repertoire
 from soulread.agents.config import BudgetedConfig, FightConfig
-from soulread.agents.lineup import Lineup
-from soulread.agents.rivals import KINDS, best_plans
-from soulread.arena.fights import curves, fight, hands_to_recover, play_hand, summary
+from soulread.agents.registry import Registry
+from soulread.arena.fights import curves, hands_to_recover, play_fights, summary
+from soulread.arena.kernels import expected_hand
 from soulread.games.exact import chips_at_terminals, chips_per_hand, exploitability
 from soulread.games.sequence_form import SEATS, realization_plan
 from soulread.games.visible import lookalikes
@@ -18,9 +19,9 @@ CONFIG = FightConfig(
 
 @pytest.fixture(scope="module")
 def results(kuhn):
-    lineup = Lineup(kuhn.suitless)
+    registry = Registry("kuhn_poker", kuhn)
     names = ("gto", "best-blind", "bayes", "budgeted")
-    return {name: fight(kuhn.suitless, lineup.entrant(name), CONFIG, seed=5) for name in names}
+    return {name: play_fights(kuhn.suitless, registry.named(name), CONFIG, seed=5) for name in names}
 
 
 def test_the_learner_and_the_feigner_find_a_fixed_strategys_whole_weakness(kuhn, results):
@@ -70,11 +71,10 @@ def test_one_who_sees_its_every_plan_wins_only_the_budget(kuhn):
     form, known = pooled.game.form, build_repertoire(pooled, BUDGETED)
     for seat in SEATS:
         agent = Budgeted(pooled, known, BUDGETED, 10, seat, matches=20)
-        rules = form.last[seat], form.last[1 - seat], form.chance, chips_at_terminals(form, seat)
         for _ in range(200):
             plans = agent.plans()
-            chips, endings = play_hand(
-                plans, best_plans(form, plans, pooled.gto, 1 - seat), *rules, rng.random(20)
+            chips, _, endings = expected_hand(
+                form, seat, plans, best_plans(form, plans, pooled.gto, 1 - seat), rng.random(20)
             )
             agent.observe(endings)
             total += chips.mean() / 400

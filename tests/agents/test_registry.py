@@ -1,0 +1,58 @@
+"""Every built-in agent, wherever it makes sense."""
+
+import pytest
+
+import soulread
+from soulread import SoulreadError
+from soulread.agents.adaptive_opponents import KINDS
+from soulread.agents.registry import CONTROLS, READERS
+
+
+@pytest.mark.parametrize("game", ["kuhn_poker", "goofspiel(num_cards=3,imp_info=True)"])
+@pytest.mark.parametrize("agent", [*CONTROLS, *READERS, "learn"])
+def test_built_in_agents_keep_the_protocol(game, agent):
+    assert [row["detail"] for row in soulread.check_agent(game, agent)] == ["", "", ""]
+
+
+@pytest.mark.parametrize("opponent", KINDS)
+def test_no_adaptive_opponent_beats_the_equilibrium(opponent):
+    rows = soulread.evaluate("kuhn_poker", "gto", opponent, hands=40, matches=3)
+    assert [
+        row["chips_per_hand"] >= value - 1e-9 for row, value in zip(rows, (-1 / 18, 1 / 18), strict=True)
+    ] == [True] * 2
+
+
+def test_a_held_out_opponent_goes_by_its_name():
+    rows = soulread.evaluate("kuhn_poker", "best-response", ["Bluff-Wild", "bluff8"])
+    assert [(row["opponent"], row["style"]) for row in rows[::2]] == [
+        ("bluff-wild", "bluff"),
+        ("bluff8", "bluff"),
+    ]
+    assert rows[0]["chips_per_hand"] != rows[2]["chips_per_hand"] and rows[0]["ci95"] == 0
+
+
+def test_the_controls_earn_what_is_known_of_them(kuhn):
+    def chips(agent):
+        return soulread.benchmark("kuhn_poker", agent, "known")[0]["chips_per_hand"]
+
+    assert soulread.exploitability("kuhn_poker", "best-equilibrium")["exploitability"] < 1e-8
+    assert chips("best-equilibrium") == pytest.approx(max(map(chips, ("gto1", "gto2", "gto3"))), abs=1e-6)
+    assert chips("best-equilibrium") > chips("gto")
+    assert chips("simple-rule") == pytest.approx(0.063, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("agent", "opponent", "cause"),
+    [
+        ("learn", "gto", "can only be an opponent"),
+        ("bayes", "best-response", "needs an opponent without memory"),
+        ("best-response", "learn", "needs an opponent without memory"),
+        ("bays", "gto", "Did you mean 'bayes'"),
+        ("lookup", "gto", "needs a profiler"),
+        ("goe-llm", "gto", "has not been trained here"),
+    ],
+)
+def test_what_makes_no_sense_says_why(agent, opponent, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SoulreadError, match=cause):
+        soulread.evaluate("kuhn_poker", agent, opponent)
