@@ -34,13 +34,13 @@ def session_of(toy, **request):
 def reproduce(session, name, stopping=None):
     stopping, result = stopping or threading.Event(), StageResult(name)
     session.results[name] = result
-    attempt = partial(attempts.run_commands, session.ledger, name, session.env, LOGGER, stopping)
-    attempts.reproduce(session.ledger, result, attempt, session.request.force, LOGGER, stopping)
+    attempt = partial(attempts.run_commands, session.dvc, name, session.env, LOGGER, stopping)
+    attempts.reproduce(session.dvc, result, attempt, session.request.force, LOGGER, stopping)
     return result
 
 
 def reproduce_all(session):
-    return {name: reproduce(session, name).state for name in nx.topological_sort(session.ledger.plan)}
+    return {name: reproduce(session, name).state for name in nx.topological_sort(session.dvc.graph)}
 
 
 def stale(toy):
@@ -138,7 +138,7 @@ def test_an_experiment_holds_what_ran_and_leaves_the_checkout_alone(toy, shell):
     for expected in ("ran", "restored"):
         with session_of(toy, targets=["train", "holdem"], params={"hands": 7}, experiment=True) as session:
             assert reproduce_all(session)["train"] == expected
-            experiment = save_experiment(session.ledger.root, "Night Run", [])
+            experiment = save_experiment(session.dvc.root, "Night Run", [])
     assert experiment.name.startswith("night-run-")
     assert toy.git("status", "--porcelain") == before and len(toy.git("worktree", "list").splitlines()) == 1
     assert not (toy.root / "data").exists()

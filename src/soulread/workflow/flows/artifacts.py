@@ -13,6 +13,7 @@ from prefect.artifacts import create_image_artifact, create_markdown_artifact, c
 from soulread.reporting.pages.blocks import with_interval
 from soulread.reporting.results.reading import undeclared_warning
 from soulread.workflow.graph import FIRST_STAGE
+from soulread.workflow.running.dvc_adapter import DvcAdapter
 from soulread.workflow.running.experiments import slug
 from soulread.workflow.running.figures import (
     headline_figures,
@@ -21,7 +22,6 @@ from soulread.workflow.running.figures import (
     passed_checks,
     undeclared_outputs,
 )
-from soulread.workflow.running.ledger import Ledger
 from soulread.workflow.running.results import RunResult
 
 
@@ -43,16 +43,14 @@ def format_figure(value: float, ci95: float | None) -> str:
     return with_interval(value, ci95 or 0, digits=0 if abs(value) >= 100 else 4)
 
 
-def _check_rows(ledger: Ledger, result: RunResult) -> Iterator[dict[str, str]]:
+def _check_rows(dvc: DvcAdapter, result: RunResult) -> Iterator[dict[str, str]]:
     for stage in result.stages:
         if "check" not in stage.stage.split("@")[0].split("_") or stage.stage == FIRST_STAGE:
             continue
         if not stage.is_done:
             yield {"check": stage.stage, "dataset": "", "result": stage.state, "expectations": stage.message}
             continue
-        for dataset, passed in passed_checks(
-            output_files(ledger.root, ledger.git_outputs([stage.stage]))
-        ).items():
+        for dataset, passed in passed_checks(output_files(dvc.root, dvc.git_outputs([stage.stage]))).items():
             row = {"check": stage.stage, "dataset": dataset, "result": f"{len(passed)} passed"}
             yield row | {"expectations": ", ".join(passed)}
 
@@ -64,10 +62,10 @@ def _publish_picture(root: Path, picture: Path) -> None:
     create_image_artifact(address, key=key, description=f"`{name}`")
 
 
-def publish_results(ledger: Ledger, result: RunResult) -> None:
+def publish_results(dvc: DvcAdapter, result: RunResult) -> None:
     """It also fills in `result.figures`."""
     done = [stage.stage for stage in result.stages if stage.is_done]
-    files = output_files(ledger.root, ledger.results(done))
+    files = output_files(dvc.root, dvc.results(done))
     with optional("headline figures"):
         result.figures, result.all_figures = headline_figures(files), headline_figures(files, everything=True)
         if missed := undeclared_outputs(files):
@@ -80,9 +78,9 @@ def publish_results(ledger: Ledger, result: RunResult) -> None:
             "headline", rows, "An interval is 95%. With one training run it covers the deals alone."
         )
         publish_table("stages", result.as_json()["stages"], "Each stage's time and peak memory.")
-        publish_table("data-checks", list(_check_rows(ledger, result)), "What each dataset was checked for.")
+        publish_table("data-checks", list(_check_rows(dvc, result)), "What each dataset was checked for.")
         for picture in heat_maps(files):
-            _publish_picture(ledger.root, picture)
+            _publish_picture(dvc.root, picture)
 
 
 def publish_diff(workspace: Path, before: tuple[str, str], after: tuple[str, str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from prefect import Flow, get_client
-from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
+from prefect.client.schemas.actions import DeploymentScheduleCreate, DeploymentUpdate, WorkPoolCreate
 from prefect.client.schemas.schedules import CronSchedule, IntervalSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
@@ -76,7 +76,7 @@ def deployment(workspace: Path, attribute: str, name: str, **pool: str) -> Runne
     paused = False
     with get_client(sync_client=True) as client, contextlib.suppress(ObjectNotFound):
         paused = client.read_deployment_by_name(f"{flow.name}/{name}").paused
-    made = RunnerDeployment(
+    return RunnerDeployment(
         name=name,
         flow_name=flow.name,
         entrypoint=f"{deployed.__name__}.{attribute}",
@@ -84,11 +84,17 @@ def deployment(workspace: Path, attribute: str, name: str, **pool: str) -> Runne
         paused=paused,
         **pool,  # type: ignore[arg-type]
     )
-    made._parameter_openapi_schema = flow.parameters.model_copy(deep=True)
-    if preset := made._parameter_openapi_schema.properties.get("preset"):
+
+
+def set_form(deployment_id: UUID, workspace: Path, attribute: str) -> None:
+    """Give the UI the flow's parameters, with the workspace's presets to choose from."""
+    form = _flow(attribute).parameters.model_copy(deep=True)
+    if preset := form.properties.get("preset"):
         names = sorted(path.stem for path in (workspace / "presets").glob("*.yaml"))
         preset["anyOf"] = [{"type": "string", "enum": names}, {"type": "null"}]
-    return made
+    update = DeploymentUpdate(parameter_openapi_schema=form.model_dump(exclude_unset=True))
+    with get_client(sync_client=True) as client:
+        client.update_deployment(deployment_id, update)
 
 
 def _same_rule(old: Any, new: DeploymentScheduleCreate) -> bool:
@@ -123,6 +129,7 @@ def deploy_to_pool(workspace: Path, pool: str, schedules: Schedules) -> list[dic
         made = deployment(workspace, attribute, pool, work_pool_name=pool, work_queue_name=queue)
         deployment_id = made.apply()
         assert isinstance(deployment_id, UUID)
+        set_form(deployment_id, workspace, attribute)
         sync_schedules(deployment_id, schedules.get(attribute, []))
         rows.append({"deployment": made.full_name, "pool": pool, "queue": queue})
     return rows

@@ -21,8 +21,8 @@ from soulread.core.errors import SoulreadError
 from soulread.core.git import git
 from soulread.workflow.running.attempts import Attempt, Logger, run_commands
 from soulread.workflow.running.budget import uses_verl
+from soulread.workflow.running.dvc_adapter import DvcAdapter
 from soulread.workflow.running.git import snapshot
-from soulread.workflow.running.ledger import Ledger
 from soulread.workflow.running.session import Request, Start, open_session
 
 STAGE_FLOW = "soulread-stage"
@@ -54,13 +54,13 @@ def _final_state(run: FlowRun, stopping: threading.Event) -> State | None:
 
 
 def hand_to_gpu_queue(
-    ledger: Ledger, name: str, pool: str, logger: Logger, stopping: threading.Event
+    dvc: DvcAdapter, name: str, pool: str, logger: Logger, stopping: threading.Event
 ) -> Attempt:
-    root, handoff = ledger.root, uuid.uuid4()
+    root, handoff = dvc.root, uuid.uuid4()
     asked, answered = _refs(handoff)
-    inputs = list(ledger.plan.predecessors(name))
-    ledger.push(inputs)
-    commit = snapshot(root, f"soulread: inputs of {name}", ledger.git_outputs(inputs))
+    inputs = list(dvc.graph.predecessors(name))
+    dvc.push(inputs)
+    commit = snapshot(root, f"soulread: inputs of {name}", dvc.git_outputs(inputs))
     git(root, "push", "--quiet", REMOTE, f"{commit}:{asked}")
     try:
         parameters = {"stage": name, "handoff": str(handoff)}
@@ -69,15 +69,15 @@ def hand_to_gpu_queue(
         logger.info("Waiting for a worker of the gpu queue. The stage's log is in the flow run %s.", run.id)
         state = _final_state(run, stopping)
         if state is None or not (state.is_completed() or state.is_failed()):
-            ending = state.name if state else "Cancelled"
+            outcome = state.name if state else "Cancelled"
             return Attempt(
-                1, f"its run on the GPU worker ended as {ending}.", bool(state and state.is_crashed())
+                1, f"its run on the GPU worker ended as {outcome}.", bool(state and state.is_crashed())
             )
         try:
             answer = _fetch(root, answered)
         except SoulreadError as error:
             return Attempt(1, f"on the GPU worker: {state.message}" if state.is_failed() else str(error))
-        return _take_answer(ledger, name, answer)
+        return _take_answer(dvc, name, answer)
     except ObjectNotFound:
         return Attempt(1, f"{STAGE_FLOW}/{pool} or its run was deleted. Run `soulread deploy` again.")
     finally:
@@ -85,20 +85,20 @@ def hand_to_gpu_queue(
             git(root, "push", "--quiet", REMOTE, f":{asked}", f":{answered}")
 
 
-def _take_answer(ledger: Ledger, name: str, commit: str) -> Attempt:
-    answer = json.loads(git(ledger.root, "log", "-1", "--format=%B", commit))
+def _take_answer(dvc: DvcAdapter, name: str, commit: str) -> Attempt:
+    answer = json.loads(git(dvc.root, "log", "-1", "--format=%B", commit))
     attempt = Attempt(*answer["attempt"])
     if attempt.fault:
         return attempt
-    ledger.adopt(name, answer["entry"])
-    if changed := ledger.changed_inputs(name):
+    dvc.load_record(name, answer["entry"])
+    if changed := dvc.changed_inputs(name):
         fault = f"the GPU worker has another {', '.join(changed)}. Install one version of soulread on both."
         return attempt._replace(status=1, fault=fault)
-    ledger.pull([name])
-    for output in ledger.git_outputs([name]):
+    dvc.pull([name])
+    for output in dvc.git_outputs([name]):
         # Through an index of its own, since stages that end together would fight over the worktree's.
-        index = {"GIT_INDEX_FILE": str(Path(ledger.repo.tmp_dir, f"index-{uuid.uuid4()}"))}
-        git(ledger.root, "checkout", commit, "--", output, **index)
+        index = {"GIT_INDEX_FILE": str(Path(dvc.repo.tmp_dir, f"index-{uuid.uuid4()}"))}
+        git(dvc.root, "checkout", commit, "--", output, **index)
     return attempt
 
 
@@ -108,20 +108,18 @@ def answer_handoff(workspace: Path, request: Request, handoff: uuid.UUID, logger
     commit = _fetch(workspace, asked)
     (name,) = request.targets
     with open_session(workspace, request, logger.info, Start(commit, commit)) as session:
-        ledger, budget = session.ledger, session.budget
-        ledger.pull(list(ledger.plan.predecessors(name)))
-        ledger.begin(name)
+        dvc, budget = session.dvc, session.budget
+        dvc.pull(list(dvc.graph.predecessors(name)))
+        dvc.begin(name)
         share = budget.take(model=True, every_gpu=uses_verl(session.params, name))
         assert share
-        attempt = run_commands(
-            ledger, name, session.env | budget.environment(share), logger, threading.Event()
-        )
+        attempt = run_commands(dvc, name, session.env | budget.environment(share), logger, threading.Event())
         entry = None
         if not attempt.fault:
-            ledger.record(name)
-            ledger.push([name])
-            entry = ledger.entry(name)
+            dvc.record(name)
+            dvc.push([name])
+            entry = dvc.entry(name)
         message = json.dumps({"attempt": attempt, "entry": entry})
-        answer = snapshot(ledger.root, message, ledger.git_outputs([name]))
+        answer = snapshot(dvc.root, message, dvc.git_outputs([name]))
         git(workspace, "push", "--quiet", REMOTE, f"{answer}:{answered}")
     return attempt

@@ -25,28 +25,28 @@ PIPELINE_FLOW = "soulread"
 def carry_out(session: Session, series: str, pool: str | None = None) -> RunResult:
     """Call it inside a flow. The run is compared with the one before it in `series`."""
     if pool:
-        session.ledger.pull(list(session.ledger.plan))
+        session.dvc.pull(list(session.dvc.graph))
         with optional("finished stages from other workers"):
-            session.ledger.repo.stage_cache.pull(None)
+            session.dvc.repo.stage_cache.pull(None)
     result = Scheduler(session, pool).run()
     if result.state != CANCELLED:
-        publish_results(session.ledger, result)
+        publish_results(session.dvc, result)
     if result.state == COMPLETED:
         _keep(session, result, series, pool)
     return result
 
 
 def _keep(session: Session, result: RunResult, series: str, pool: str | None) -> None:
-    ledger, origin, name = session.ledger, session.origin, str(runtime.flow_run.name)
-    outputs, commit = ledger.git_outputs(ledger.plan), None
+    dvc, origin, name = session.dvc, session.origin, str(runtime.flow_run.name)
+    outputs, commit = dvc.git_outputs(dvc.graph), None
     if session.request.experiment:
-        experiment = save_experiment(ledger.root, name, outputs)
+        experiment = save_experiment(dvc.root, name, outputs)
         result.experiment, name, commit = experiment.name, experiment.name, experiment.commit
         if pool:
-            ledger.push(ledger.plan)
+            dvc.push(dvc.graph)
             git(origin, "push", "--quiet", REMOTE, experiment.ref)
             with optional("entry in the remote's run cache"):
-                ledger.repo.stage_cache.push(None)
+                dvc.repo.stage_cache.push(None)
     with optional("diff"):
         if not resolve(origin, "HEAD"):
             get_run_logger().info("Once the workspace has a commit, each run shows a diff.")

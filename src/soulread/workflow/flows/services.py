@@ -2,13 +2,13 @@
 
 import asyncio
 import os
+import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from dvc.repo import Repo
 from prefect import get_client
 from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
@@ -26,6 +26,7 @@ from soulread.workflow.flows.deployments import (
     deploy_to_pool,
     deployment,
     read_schedules,
+    set_form,
     sync_schedules,
 )
 from soulread.workflow.flows.handoff import REMOTE
@@ -33,7 +34,6 @@ from soulread.workflow.flows.server import own_server, running_server, serving, 
 from soulread.workflow.running.budget import Budget
 from soulread.workflow.running.experiments import slug
 from soulread.workflow.running.git import head
-from soulread.workflow.running.ledger import dvc_errors
 from soulread.workflow.running.process import Supervised
 
 POLL_SECONDS = 3
@@ -84,6 +84,7 @@ def serve(
         for attribute in FLOWS.values():
             deployment_id = runner.add_deployment(deployment(workspace, attribute, name))
             assert isinstance(deployment_id, UUID)
+            set_form(deployment_id, workspace, attribute)
             sync_schedules(deployment_id, wanted.get(attribute, []))
         if server:
             announce(url)
@@ -97,12 +98,14 @@ def _shared_server(workspace: Path) -> str:
         raise SoulreadError(
             f"Workers share code through a git remote. Add one: `git remote add {REMOTE} URL`."
         )
-    with dvc_errors(), Repo(str(workspace)) as repo:
-        if not repo.config["core"].get("remote"):
-            raise SoulreadError(
-                "Workers share data through a DVC remote. Add one with `dvc remote add --default NAME URL`, "
-                "then commit and push."
-            )
+    asked = subprocess.run(
+        [sys.executable, "-P", "-m", "dvc", "config", "core.remote"], cwd=workspace, capture_output=True
+    )
+    if not asked.stdout.strip():
+        raise SoulreadError(
+            "Workers share data through a DVC remote. Add one with `dvc remote add --default NAME URL`, "
+            "then commit and push."
+        )
     if url := running_server(workspace):
         return url
     raise SoulreadError("A pool needs a running server. Set PREFECT_API_URL, or start `soulread serve`.")

@@ -61,13 +61,13 @@ class Scheduler:
     """After a failure, the stages that do not depend on it go on. With `pool`, GPU stages run there."""
 
     def __init__(self, session: Session, pool: str | None = None) -> None:
-        self.session, self.pool, self.plan = session, pool, session.ledger.plan
-        self.meta = {name: stage_meta(self.plan, name) for name in self.plan}
+        self.session, self.pool, self.graph = session, pool, session.dvc.graph
+        self.meta = {name: stage_meta(self.graph, name) for name in self.graph}
         self.preset = str(session.params.get("preset"))
         guesses = {name: meta.minutes * 60 for name, meta in self.meta.items()}
-        chains = chain_seconds(self.plan, guesses | last_seconds(session.origin, self.preset))
+        chains = chain_seconds(self.graph, guesses | last_seconds(session.origin, self.preset))
         self.waiting = list(
-            nx.lexicographical_topological_sort(self.plan, lambda name: (-chains[name], name))
+            nx.lexicographical_topological_sort(self.graph, lambda name: (-chains[name], name))
         )
         self.results = session.results
         self.results.update({name: StageResult(name) for name in self.waiting})
@@ -83,9 +83,13 @@ class Scheduler:
 
         self.task = stage_task
 
+    plan = property(lambda self: self.graph)  # Its name in release 0.1.
+
     def _is_remote(self, name: str) -> bool:
         # With verl, the check of the params looks for the GPU.
-        checks_gpu = name == FIRST_STAGE and any(uses_verl(self.session.params, other) for other in self.plan)
+        checks_gpu = name == FIRST_STAGE and any(
+            uses_verl(self.session.params, other) for other in self.graph
+        )
         return self.pool is not None and (self.meta[name].gpu or checks_gpu)
 
     def _reproduce(self, name: str) -> State:
@@ -97,16 +101,16 @@ class Scheduler:
         )
         result.started = round(time.monotonic() - self.start, 1)
         if share is None:
-            attempt = partial(hand_to_gpu_queue, session.ledger, name, str(self.pool), logger, self.stopping)
+            attempt = partial(hand_to_gpu_queue, session.dvc, name, str(self.pool), logger, self.stopping)
         else:
             env = session.env | session.budget.environment(share)
-            attempt = partial(run_commands, session.ledger, name, env, logger, self.stopping)
-        reproduce(session.ledger, result, attempt, session.request.force, logger, self.stopping)
+            attempt = partial(run_commands, session.dvc, name, env, logger, self.stopping)
+        reproduce(session.dvc, result, attempt, session.request.force, logger, self.stopping)
         return _task_state(result)
 
     def _start_what_fits(self) -> None:
         for name in list(self.waiting):
-            inputs = list(self.plan.predecessors(name))
+            inputs = list(self.graph.predecessors(name))
             if not all(self.results[other].is_done and other not in self.running for other in inputs):
                 continue
             share = None
@@ -128,7 +132,7 @@ class Scheduler:
         if result.state == RAN:
             done = sum(other.is_done for other in self.results.values())
             get_run_logger().info(
-                "%s took %.0f s; %d of %d done.", name, result.seconds, done, len(self.plan)
+                "%s took %.0f s; %d of %d done.", name, result.seconds, done, len(self.graph)
             )
 
     def run(self) -> RunResult:

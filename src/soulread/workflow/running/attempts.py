@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from soulread.core.errors import SoulreadError
-from soulread.workflow.running.ledger import Ledger
+from soulread.workflow.running.dvc_adapter import DvcAdapter
 from soulread.workflow.running.process import Supervised
 from soulread.workflow.running.results import CANCELLED, FAILED, RAN, USER_ERROR, StageResult
 
@@ -52,12 +52,12 @@ def _fault(status: int, lines: list[str]) -> str:
 
 
 def run_commands(
-    ledger: Ledger, name: str, env: Mapping[str, str], logger: Logger, stopping: threading.Event
+    dvc: DvcAdapter, name: str, env: Mapping[str, str], logger: Logger, stopping: threading.Event
 ) -> Attempt:
     # Stages start as `python`, which must be this one even if its environment is not activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
-    dvc = {"DVC_ROOT": str(ledger.root), "DVC_STAGE": name}
-    variables = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1", **dvc, **env}
+    stage = {"DVC_ROOT": str(dvc.root), "DVC_STAGE": name}
+    variables = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1", **stage, **env}
     lines: deque[str] = deque(maxlen=40)
 
     def log(line: str) -> None:
@@ -65,12 +65,12 @@ def run_commands(
         logger.info("%s", line)
 
     status, cpu_seconds, peak_mib = 0, 0.0, 0.0
-    for command in ledger.commands(name):
+    for command in dvc.commands(name):
         if status or stopping.is_set():
             break
         logger.info("> %s", command)
         shell = [shutil.which("bash") or "/bin/sh", "-c", command]
-        process = Supervised(shell, Path(ledger.stage(name).wdir), variables)
+        process = Supervised(shell, Path(dvc.stage(name).wdir), variables)
         try:
             process.stream(log, stopping)
         finally:
@@ -82,7 +82,7 @@ def run_commands(
 
 
 def reproduce(
-    ledger: Ledger,
+    dvc: DvcAdapter,
     result: StageResult,
     attempt: Callable[[], Attempt],
     force: bool,
@@ -91,13 +91,13 @@ def reproduce(
 ) -> None:
     """Fill in `result`. A stage is recorded only if it ended by itself, with its inputs as it found them."""
     try:
-        if state := ledger.settle(result.stage, force):
+        if state := dvc.check(result.stage, force):
             result.state = state
             return
         for pause in (*RETRY_SECONDS, None):
-            outcome = _try_once(ledger, result, attempt, stopping)
+            outcome = _try_once(dvc, result, attempt, stopping)
             if outcome and not outcome.fault:
-                ledger.record(result.stage)
+                dvc.record(result.stage)
                 result.state = RAN
                 return
             if outcome and not (outcome.transient and pause):
@@ -113,12 +113,12 @@ def reproduce(
 
 
 def _try_once(
-    ledger: Ledger, result: StageResult, attempt: Callable[[], Attempt], stopping: threading.Event
+    dvc: DvcAdapter, result: StageResult, attempt: Callable[[], Attempt], stopping: threading.Event
 ) -> Attempt | None:
     """None if the run is stopping, whatever the status: a stage may catch the signal and exit 0."""
     if stopping.is_set():
         return None
-    ledger.begin(result.stage)
+    dvc.begin(result.stage)
     start = time.monotonic()
     outcome = attempt()
     result.attempts, result.status = result.attempts + 1, outcome.status
@@ -127,6 +127,6 @@ def _try_once(
     result.peak_mib = round(max(result.peak_mib or 0, outcome.peak_mib))
     if stopping.is_set():
         return None
-    if not outcome.fault and (changed := ledger.changed_inputs(result.stage)):
+    if not outcome.fault and (changed := dvc.changed_inputs(result.stage)):
         return outcome._replace(fault=f"{', '.join(changed)} changed while it ran.", transient=True)
     return outcome

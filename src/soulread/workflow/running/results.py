@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from soulread.core.errors import SoulreadError
-from soulread.workflow.running.ledger import RESTORED, SKIPPED
+from soulread.workflow.running.dvc_adapter import RESTORED, SKIPPED
 
 RAN, FAILED, CANCELLED, NOT_RUN, COMPLETED = "ran", "failed", "cancelled", "not run", "completed"
 USER_ERROR = 2

@@ -15,9 +15,9 @@ from soulread.settings.overrides import write_overrides
 from soulread.settings.presets import preset as write_preset
 from soulread.workflow.graph import FIRST_STAGE
 from soulread.workflow.running.budget import Budget
+from soulread.workflow.running.dvc_adapter import DvcAdapter, locked_repo
 from soulread.workflow.running.folders import state_folder
 from soulread.workflow.running.git import head, snapshot
-from soulread.workflow.running.ledger import Ledger, locked_repo
 from soulread.workflow.running.results import FAILED, StageResult
 from soulread.workflow.running.worktree import worktree
 
@@ -49,13 +49,15 @@ class Start:
 
 @dataclass
 class Session:
-    origin: Path  # The user's workspace. `ledger.root` is where the stages run.
+    origin: Path  # The user's workspace. `dvc.root` is where the stages run.
     request: Request
-    ledger: Ledger
+    dvc: DvcAdapter
     budget: Budget
     params: dict[str, Any]
     env: dict[str, str]
     results: dict[str, StageResult] = field(default_factory=dict)
+
+    ledger = property(lambda self: self.dvc)  # Its name in release 0.1.
 
 
 def _lasting_folders(origin: Path) -> dict[str, str]:
@@ -83,10 +85,10 @@ def open_session(
         results: dict[str, StageResult] = {}
         stack.enter_context(_changed_params(root, request, results))
         params = read_yaml(root / PARAMS_FILE)
-        ledger = Ledger(repo, request.targets)
+        dvc = DvcAdapter(repo, request.targets)
         if request.experiment:
-            ledger.check_out(ledger.plan)
-        yield Session(origin, request, ledger, budget, params, env, results)
+            dvc.check_out(dvc.graph)
+        yield Session(origin, request, dvc, budget, params, env, results)
 
 
 @contextmanager

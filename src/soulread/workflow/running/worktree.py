@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 import soulread
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git
+from soulread.workflow.running.dvc_adapter import dvc_errors
 from soulread.workflow.running.folders import state_folder
-from soulread.workflow.running.ledger import dvc_errors
 
 
 @dataclass(frozen=True)

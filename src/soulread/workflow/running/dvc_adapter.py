@@ -73,17 +73,20 @@ def _try_lock(repo: Repo) -> bool:
     return True
 
 
-class Ledger:
-    """Any thread may call it. DVC's objects are not made for that, so the calls take turns."""
+class DvcAdapter:
+    """Checks and records the stages of `graph`, which are the targets and all that they need.
+
+    Any thread may call it. DVC's objects are not made for that, so the calls take turns.
+    """
 
     def __init__(self, repo: Repo, targets: Sequence[str]) -> None:
         self.repo, self.root = repo, Path(repo.root_dir)
         self._turn = threading.Lock()
         with dvc_errors():
-            self.plan = run_order(read_graph(repo), targets)
+            self.graph = run_order(read_graph(repo), targets)
 
     def stage(self, name: str) -> Stage:
-        return self.plan.nodes[name]["stage"]
+        return self.graph.nodes[name]["stage"]
 
     @contextmanager
     def _using(self, name: str) -> Iterator[Stage]:
@@ -113,7 +116,7 @@ class Ledger:
                     if out.hash_info and out.use_cache and not out.changed_cache():
                         out.checkout(force=True, allow_missing=True)
 
-    def settle(self, name: str, force: bool) -> str | None:
+    def check(self, name: str, force: bool) -> str | None:
         """SKIPPED or RESTORED if the stage need not run, else None."""
         with self._using(name) as stage:
             if stage.frozen or not stage.cmd:
@@ -174,7 +177,7 @@ class Ledger:
         with self._using(name) as stage:
             return to_single_stage_lockfile(stage)
 
-    def adopt(self, name: str, entry: dict[str, Any]) -> None:
+    def load_record(self, name: str, entry: dict[str, Any]) -> None:
         """Take over another clone's record of the stage, in memory, so that `pull` finds its outputs."""
         with self._using(name) as stage:
             StageLoader.fill_from_lock(stage, entry)
@@ -200,3 +203,6 @@ class Ledger:
             if out.use_cache and out.hash_info:
                 objects = objects.union(*out.get_used_objs(force=True).values())
         return objects
+
+    # Their names in release 0.1.
+    settle, adopt, plan = check, load_record, property(lambda self: self.graph)
