@@ -1,6 +1,7 @@
 """`soulread export-docs` on planted reports of the `study` preset."""
 
 from itertools import product
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ import soulread
 from soulread.arena.config import YARDSTICKS
 from soulread.arena.matrix import OTHER_PLAY, STANDARD
 from soulread.core.files import write_csv, write_json
+from soulread.core.git import git
 from soulread.settings.schema import load_settings
 
 SAMPLED = OTHER_PLAY["sampled"]
@@ -38,6 +40,8 @@ def plant(folder, game, settings, without):
     write_csv(folder / "averages.csv", averages)
     standard = averages.query("condition == @STANDARD and seat == 'both'")
     write_csv(folder / "by-style.csv", pd.concat(standard.assign(style=s) for s in ("bluff", "passive")))
+    invalid = [{"agent": agent, "invalid_share": float(agent == "llm")} for agent in runs]
+    write_csv(folder / "strategies.csv", pd.DataFrame(invalid))
     summary = {"styles": ["bluff"], "shortest_cycle": [], "conflicted_rows": 0, "best_accuracy": 1}
     for agent in trained:
         write_json(folder / "mixtures" / agent.mixture / "summary.json", summary)
@@ -82,6 +86,17 @@ def test_the_gain_from_grpo_is_paired_by_seed(page):
     kuhn = next(line for line in page() if "Fit, then GRPO" in line)
     # The seeds' own spread cancels, and at most the last digit's rounding is left.
     assert kuhn.replace(" ± 0.001", "").endswith("| 0.151 ± 0.002 | 0.010 | 0.131 ± 0.002 | 0.030 |")
+
+
+def test_a_win_over_a_model_with_no_valid_reply_is_not_testable_and_the_commit_is_named(page):
+    git(Path.cwd(), "add", ".")
+    git(Path.cwd(), "commit", "-m", "Start")
+    lines = page()
+    for model, verdict in {"llm": "not testable", "llm-om": "holds"}.items():
+        claims = [line for line in lines if f"`goe-llm` / `{model}` |" in line]
+        assert len(claims) == 2 and all(line.endswith(f"| {verdict} |") for line in claims)
+    assert "On Kuhn that is true of `llm`." in lines
+    assert f"at commit `{git(Path.cwd(), 'rev-parse', 'HEAD')[:7]}`;" in " ".join(lines)
 
 
 def test_an_agent_with_no_results_is_named(page):

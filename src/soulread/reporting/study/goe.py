@@ -9,6 +9,7 @@ from soulread.reporting.pages.markdown import table
 from soulread.reporting.report.games import PLAY
 from soulread.reporting.report.pictures import draw_curves
 from soulread.reporting.study import goe_tables
+from soulread.reporting.study.commit import at_commit
 from soulread.reporting.study.goe_claims import claims_table
 from soulread.reporting.study.goe_runs import GameStudy
 from soulread.settings.schema import Settings
@@ -31,6 +32,7 @@ def write_page(page: Path, reports: Path, settings: Settings) -> None:
         kuhn=kuhn,
         leduc=leduc,
         settings=settings,
+        commit=at_commit(reports.parent),
         plays=dict.fromkeys(PLAY[settings.evaluation[study.game].play] for study in (kuhn, leduc)),
         tables=goe_tables,
         claims=claims_table,

@@ -11,6 +11,7 @@ from soulread.reporting.report import published
 from soulread.reporting.study.goe_runs import GameStudy, difference
 
 HOLDS, FAILS, UNTESTABLE = "holds", "does not hold", "not testable at this size"
+NO_VALID_REPLY = "not testable"
 DIGITS = {"steps": 0, "peak_gradient": 2}
 NEED_LARGER_MODELS = (
     "Untuned, only a 7B model gains from being told the style",
@@ -85,13 +86,14 @@ def _comparisons(study: GameStudy) -> Iterator[list[str]]:
             (higher, column), (lower, _) = (_runs(study, a, claim.measure) for a in claim[2:4])
             gain, ci95 = difference(higher, lower, column)
             paper, digits = _in_paper(claim, study.game), DIGITS.get(column, 3)
+            found = verdict(gain, ci95, paper[0] - paper[1] if paper else None)
             yield [
                 claim.text,
                 f"`{claim.higher}` / `{claim.lower}`",
                 " / ".join(f"{figure:.{digits}f}" for figure in paper or ()),
                 " / ".join(f"{side[column].mean():.{digits}f}" for side in (higher, lower)),
                 with_interval(gain, ci95, digits),
-                verdict(gain, ci95, paper[0] - paper[1] if paper else None),
+                NO_VALID_REPLY if found == HOLDS and claim.lower in study.mostly_invalid else found,
             ]
 
 

@@ -92,6 +92,15 @@ class GameStudy:
         listed = [*self.settings.untuned_agents.values(), *self.settings.trained_agents.values()]
         return [agent.name for agent in listed if agent.game == self.game and agent.name not in self.agents]
 
+    @cached_property
+    def mostly_invalid(self) -> list[str]:
+        """The models that gave an invalid reply, and so played at random, in most situations."""
+        file = self.reports / self.game / "strategies.csv"
+        shares = (
+            read_table(file).groupby("agent", sort=False)["invalid_share"].mean() if file.exists() else {}
+        )
+        return [str(agent) for agent, share in shares.items() if share > 0.5]
+
     def chips(self, agent: str, condition: str = STANDARD, seat: str = "both") -> pd.DataFrame:
         """A row for each run."""
         rows = self.averages

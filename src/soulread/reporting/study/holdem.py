@@ -12,6 +12,7 @@ from soulread.reporting.report.holdem import (
     number,
     prediction_table,
 )
+from soulread.reporting.study.commit import at_commit
 from soulread.reporting.study.holdem_claims import across_seeds, claims_table
 
 PAPER_WIN_RATES = {
@@ -33,7 +34,8 @@ PAGE = """# The hold'em study
 
 What each part of *Bluffing with Precision* (Kothari and Gao) is worth in chips, and how the PPO agent
 compares. [holdem.md](holdem.md) defines the agents and measures. The figures come from
-`soulread preset study && dvc repro` on one processor core, and `soulread export-docs` writes this page.
+`soulread preset study && dvc repro` on one processor core, {commit}; later commits may give others.
+`soulread export-docs` writes this page, and names the commit that is checked out.
 Results are in mbb a hand or percentages, and ± is a 95% interval.
 
 ## The trained agents
@@ -174,6 +176,7 @@ def markdown(reports: Path) -> str:
     agents = [read(folder) for read in (match_table, cross_play_table, exploit_table, prediction_table)]
     claims, matches = claims_table(test), _read(seeds, "bots.csv")
     return PAGE.format(
+        commit=at_commit(reports.parent),
         agents="\n\n".join(f"{paragraph(each.caption)}\n\n{table(each.frame)}" for each in agents),
         hands=phases.query("phase == 'train'")["hands"].max(),
         seeds=len(seeds),
