@@ -1,4 +1,4 @@
-"""The report's section on Kuhn or Leduc."""
+"""The report's section on one small game."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,16 +19,23 @@ PLAY = {"likeliest": "takes its likeliest action", "sampled": "samples its actio
 
 def read_table(path: Path) -> pd.DataFrame:
     """Empty cells are empty text, and an agent may be called `null`."""
-    return pd.read_csv(path, keep_default_na=False)
+    return pd.read_csv(path, keep_default_na=False, dtype={"agent": str})
+
+
+def language_models(settings: Settings, game: str) -> list[str]:
+    listed = [*settings.untuned_agents.values(), *settings.trained_agents.values()]
+    return [agent.name for agent in listed if agent.game == game]
 
 
 def blocks(reports: Path, game: str, settings: Settings) -> Iterator[Block]:
     folder, pictures = reports / game, reports / "pictures"
     yield Heading(game_spec(game).title, level=2)
     yield from _results(folder, pictures / f"{game}-chips.png", game, settings)
-    yield from _training(folder, pictures / f"{game}-curves.png", game, settings)
-    yield from _mixtures(folder, game, settings)
-    yield from _profiler(folder / "profiler")
+    if language_models(settings, game):
+        yield from _training(folder, pictures / f"{game}-curves.png", game, settings)
+    if any(mixture.game == game for mixture in settings.mixtures.values()):
+        yield from _mixtures(folder, game, settings)
+    yield from _profiler(folder / "profiler", game)
     solution = read_json(folder / "solve" / "solution.json")
     yield Heading("Equilibrium")
     yield Picture(
@@ -57,24 +64,26 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
     is_standard = (averages["condition"] == STANDARD) & (averages["run"] == 0)
     table = _by_seat(averages[is_standard], ["agent"])
     table["hands won"] = averages[is_standard].groupby("agent")["win_rate"].mean().map("{:.1%}".format)
-    table["paper, seat 0 / 1"] = pd.Series(
-        {agent: f"{first:.3f} / {second:.3f}" for agent, (first, second) in published.CHIPS[game].items()}
-    )
-    evaluation = settings.evaluation[game]
+    if paper := published.CHIPS.get(game):
+        table["paper, seat 0 / 1"] = pd.Series({agent: f"{a:.3f} / {b:.3f}" for agent, (a, b) in paper.items()})
+    evaluation, has_models = settings.evaluation[game], bool(language_models(settings, game))
+    play = f" A language model {PLAY[evaluation.play]}." if has_models else ""
     yield Heading("Chips a hand")
     yield Text(
         f"Means over {settings.population[game].average_over}. A figure with no interval is exact. An agent "
         f"that reads its opponent sees the last {settings.windows[game].lengths[0]} hands, from a cold "
         f"start, in {evaluation.matches} simulated matches of {game_spec(game).match_hands:,} hands for each "
-        "opponent and seat; its 95% interval covers the deals, not the training seed. A language model "
-        f"{PLAY[evaluation.play]}. {published.CAVEAT[game]}"
+        "opponent and seat; its 95% interval covers the deals, not the training seed."
+        f"{play} {published.CAVEAT.get(game, '')}".rstrip()
     )
     yield Table(table.fillna("").reset_index())
     draw_heat_map(heat_map, read_table(folder / "matrix.csv"), _styles_seen(folder, game, settings))
     yield Picture(heat_map, "The mean over each style's opponents. A star marks a style not met in training.")
 
     varied = averages[averages["agent"].isin(averages.loc[~is_standard, "agent"])]
-    if len(varied):
+    if len(varied) and not has_models:
+        yield Heading("In other conditions")
+    elif len(varied):
         yield Heading("What the read is worth")
         yield Text(
             "The same tables when told the true style, when told that of an opponent drawn at random, and "
@@ -82,6 +91,7 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
             "as much from shuffled descriptions gains nothing from its read. Each model is also scored in "
             "the other way of choosing its action."
         )
+    if len(varied):
         index = ["agent", "run", "condition"] if averages["run"].any() else ["agent", "condition"]
         yield Table(_by_seat(varied, index).reset_index())
 
@@ -122,11 +132,11 @@ def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Ite
         )
         yield Picture(picture, "Training, after a warm start that teaches the reply format alone.")
     replies = read_table(folder / "replies.csv")
+    situation = " A situation is card, board and betting." if game_spec(game).is_poker else ""
     yield Table(
         replies.assign(probability=replies["probability"].map("{:.2f}".format)),
-        "Real replies, up to the action, and the action likeliest to follow. A situation is card, board and "
-        "betting. The thought is taught to repeat the card, for some agents after the style that they were "
-        "told of. It holds no reasoning about the hand.",
+        f"Real replies, up to the action, and the action likeliest to follow.{situation} The thought is "
+        "taught word for word, so it is no evidence of reasoning.",
     )
 
 
@@ -146,17 +156,18 @@ def _mixtures(folder: Path, game: str, settings: Settings) -> Iterator[Block]:
             )
 
 
-def _profiler(folder: Path) -> Iterator[Block]:
+def _profiler(folder: Path, game: str) -> Iterator[Block]:
     accuracy = pd.read_csv(folder / "accuracy.csv")
     table = accuracy[["length", "observer", "seat"]].rename(columns={"length": "hands"})
     for column, title in {"accuracy": "accuracy, %", "bayes_limit": "Bayes limit, %", "gap": "gap"}.items():
         percent = 100 * accuracy[[column, f"{column}_ci95"]].to_numpy()
         table[title] = [with_interval(value, ci95, digits=1) for value, ci95 in percent]
+    paper = f" The paper reports {published.PROFILER_ACCURACY:.0%} from 10 hands." * (game == "kuhn_poker")
     yield Heading("Profiler")
     yield Table(
         table,
         "Style accuracy on matches that training never saw, beside the best possible on the same windows, by "
-        f"what the observer plays. The paper reports {published.PROFILER_ACCURACY:.0%} from 10 Kuhn hands.",
+        f"what the observer plays.{paper}",
     )
     yield Picture(folder / "confusion.png", "Each row sums to 1. The observer plays the equilibrium.")
     yield Picture(folder / "tsne.png", "One window from each test match.")

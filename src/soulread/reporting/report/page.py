@@ -1,23 +1,16 @@
-"""Put the sections together as one page that loads nothing from outside."""
+"""The report: its sections in order, and the headline numbers."""
 
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from soulread.arena.matrix import STANDARD
 from soulread.games.specs import game_spec
-from soulread.reporting.pages.blocks import Block, Heading, Table, with_interval
+from soulread.reporting.pages.blocks import Block, Heading, Table, Text
 from soulread.reporting.pages.html import render_page
-from soulread.reporting.report import appendix, fights, games, holdem
+from soulread.reporting.report import appendix, fights, games, headline, holdem
 from soulread.reporting.results.titles import game_titles
 from soulread.settings.schema import Settings
-
-
-def _overall(reports: Path, game: str) -> pd.DataFrame:
-    averages = games.read_table(reports / game / "averages.csv")
-    chosen = (averages["condition"] == STANDARD) & (averages["run"] == 0) & (averages["seat"] == "both")
-    return averages[chosen].set_index("agent")
 
 
 def headlines(reports: Path, settings: Settings) -> dict[str, Any]:
@@ -25,29 +18,19 @@ def headlines(reports: Path, settings: Settings) -> dict[str, Any]:
     metrics = {}
     for game in settings.games:
         names = ["gto", *(agent.name for agent in settings.trained_agents.values() if agent.game == game)]
-        metrics[game] = _overall(reports, game).loc[names, "chips_per_hand"].round(4).to_dict()
+        metrics[game] = headline.overall(reports / game).loc[names, "chips_per_hand"].round(4).to_dict()
     matches = pd.read_csv(reports / "holdem" / "matches.csv").query("opponent == 'equity-bot'")
     return metrics | {"mbb_vs_equity_bot": matches.set_index("agent")["mbb_per_hand"].round().to_dict()}
 
 
 def _summary(reports: Path, settings: Settings) -> list[Block]:
-    columns = {}
+    agents = [agent for game in settings.games for agent in headline.overall(reports / game).index]
+    blocks: list[Block] = [Heading("At a glance", level=2)]
+    blocks.append(Text(f"± is a 95% interval, and a figure with none is exact. {headline.about(agents)}".strip()))
     for game in settings.games:
-        overall = _overall(reports, game)
-        cells = map(with_interval, overall["chips_per_hand"], overall["ci95"])
-        columns[game_spec(game).title] = pd.Series(list(cells), overall.index)
-    table = pd.concat(columns, axis=1).fillna("").rename_axis("agent").reset_index()
-    caption = (
-        "Chips a hand against the whole population, over both seats. gto plays an equilibrium, best-blind is "
-        "the best strategy that ignores the opponent, bayes best-responds to the exact posterior, and "
-        "best-response knows the opponent."
-    )
-    bots = holdem.match_table(reports / "holdem")
-    return [
-        Heading("At a glance", level=2),
-        Table(table, caption),
-        Table(bots.frame, f"No-limit hold'em against four bots: {bots.caption}"),
-    ]
+        blocks.append(Heading(game_spec(game).title))
+        blocks += headline.blocks(reports / game, games.language_models(settings, game))
+    return [*blocks, Heading("No-limit hold'em against four bots"), holdem.match_table(reports / "holdem")]
 
 
 def render_report(reports: Path, settings: Settings) -> str:

@@ -1,4 +1,4 @@
-"""Heat maps and training curves for Kuhn and Leduc."""
+"""Heat maps and training curves of a small game."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +21,11 @@ SMOOTHING_STEPS = 5
 COLOURS = 10  # In matplotlib's cycle.
 
 
+def line_style(number: int) -> str:
+    """Dashes tell lines apart once the colours run out."""
+    return f"C{number % COLOURS}{('-', '--', ':')[number // COLOURS % 3]}"
+
+
 def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, list[str]]) -> None:
     """Chips a hand by agent and style. Colour shows the gain over `gto`, which takes out the seat's edge."""
     tables = [
@@ -29,7 +34,7 @@ def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, li
     ]
     gains = [table - table.loc["gto"] for table in tables]
     limit = max(max(gain.abs().max(axis=None) for gain in gains), 1e-9)
-    with figure(path, 10, 1.3 + 0.34 * len(tables[0])) as canvas:
+    with figure(path, max(10, 2.5 + 1.1 * tables[0].shape[1]), 1.3 + 0.34 * len(tables[0])) as canvas:
         panels = canvas.subplots(1, 2, sharey=True)
         for seat, axes, table, gain in zip(SEATS, panels, tables, gains, strict=True):
             image = axes.imshow(gain, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
@@ -45,7 +50,8 @@ def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, li
                     color=colour,
                     size=8,
                 )
-            axes.set_xticks(range(table.shape[1]), table.columns, size=8)
+            slant = {"rotation": 30, "ha": "right"} if len("".join(table.columns)) > 45 else {}
+            axes.set_xticks(range(table.shape[1]), table.columns, size=8, **slant)
             axes.set_yticks(range(len(table)), table.index)
             axes.set_title(f"Chips a hand in seat {seat}")
             axes.spines[:].set_visible(False)
@@ -63,8 +69,7 @@ def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
             axes, title, phase = canvas.add_subplot(rows, columns, place), PANELS[column], phases[column]
             for number, (agent, curve) in enumerate(curves.items()):
                 mean = curve[curve["phase"] == phase].groupby("step")[column].mean()
-                line = f"C{number % COLOURS}{'-' if number < COLOURS else '--'}"
-                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line, label=agent)
+                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line_style(number), label=agent)
             axes.set(title=title, xlabel="Step")
             axes.ticklabel_format(useOffset=False)
         canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
