@@ -19,7 +19,6 @@ from soulread.reporting.report import appendix
 from soulread.reporting.results.declaration import built_in, entries_for, files_in
 from soulread.reporting.results.measures import all_measures
 from soulread.reporting.results.reading import undeclared
-from soulread.reporting.results.titles import game_titles
 from soulread.workflow.running.figures import headline_figures, output_files
 
 ROOT = template_root()
@@ -88,10 +87,11 @@ def test_a_change_to_any_declared_column_reaches_the_diff_the_sweep_and_the_repo
 
     changes, unchanged = result_changes(revision(tmp_path / "before"), revision(tmp_path / "after"))
     game, changed = file.split("/")[0], {change.table for change in changes}
-    noticed = {m.value for m in all_measures(built_in(), game_titles([game])) if m.table in changed}
+    titles = {game: revision(tmp_path / "after").title(game)}
+    noticed = {m.value for m in all_measures(built_in(), titles) if m.table in changed}
     assert unchanged == 0 and {name for name in columns if rows[name].notna().any()} <= noticed
     assert len(headline_figures([path], everything=True)) == len(changes)
-    blocks = appendix.blocks(tmp_path / "after/reports", game_titles([game]))
+    blocks = appendix.blocks(tmp_path / "after/reports", titles)
     cells = [block.frame.iloc[:, 1:] for block in blocks if isinstance(block, Table)]
     assert sum((frame != "").sum().sum() for frame in cells) == len(changes)
 

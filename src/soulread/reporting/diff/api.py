@@ -5,10 +5,11 @@ from typing import Any
 
 from soulread.core.params import current_workspace
 from soulread.reporting.diff.changes import Diff
-from soulread.reporting.diff.inputs import dataset_changes, flatten, param_changes, stale_stages
+from soulread.reporting.diff.inputs import dataset_changes, flatten, param_changes
 from soulread.reporting.diff.results import has_results, result_changes, uncompared
 from soulread.reporting.diff.revisions import CACHED_FOLDERS, INPUTS, Revision, open_revisions
 from soulread.reporting.diff.situations import situation_changes
+from soulread.reporting.diff.staleness import stale_stages
 from soulread.reporting.results.reading import undeclared_warning
 
 NAMED_STAGES = 3
@@ -75,9 +76,19 @@ def compare(before: str, after: str | None = None, workspace: Path | None = None
         notes = [_if_stale(old), _if_undeclared(same, "not compared"), *missing]
         warnings = list(dict.fromkeys(filter(None, [*doubts, *notes])))
         inconclusive = next(filter(None, doubts), None)
+        titles = {change.game: new.title(change.game) for change in situations}
         datasets = dataset_changes(old, new)
         return Diff(
-            old.side, new.side, params, datasets, results, unchanged, situations, warnings, inconclusive
+            old.side,
+            new.side,
+            params,
+            datasets,
+            results,
+            unchanged,
+            situations,
+            warnings,
+            inconclusive,
+            titles,
         )
 
 

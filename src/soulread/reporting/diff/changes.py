@@ -1,6 +1,6 @@
 """What a diff holds. Its JSON is these fields by name."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from soulread.reporting.results.reading import Estimate
@@ -79,6 +79,7 @@ class Diff:
     situations: list[SituationChange]
     warnings: list[str]
     inconclusive: str | None  # The warning, if any, that makes "no regression" mean nothing.
+    titles: dict[str, str] = field(default_factory=dict)  # Of the games in `situations`.
 
     @property
     def regressions(self) -> list[ResultChange]:

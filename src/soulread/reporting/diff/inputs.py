@@ -1,6 +1,7 @@
 """The params, datasets and models that differ."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,8 @@ from soulread.reporting.diff.revisions import Revision
 # YAML's aliases let a small file stand for a huge or endless one.
 MAX_PARAMS = 100_000
 MAX_DEPTH = 50
+# Copies of the params and hashes of the results, which the diff compares themselves.
+BOOKKEEPING = re.compile(r"data/[^/]+/settings|data/digests/.*|models/[^/]+/probabilities/index\.json")
 
 
 def flatten(params: dict[str, Any], beside: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -68,35 +71,6 @@ def param_changes(before: dict[str, Any], after: dict[str, Any]) -> list[ParamCh
     return sorted(changes, key=lambda c: (c.status != "changed", -_relative_change(c.before, c.after)))
 
 
-def _lookup(params: Any, dotted_key: str) -> Any:
-    for part in dotted_key.split("."):
-        params = params.get(part) if isinstance(params, dict) else None
-    return params
-
-
-def _makes_results(revision: Revision, name: str) -> bool:
-    """The lock also keeps stages that are gone. Those that read every param only check or show."""
-    group, _, item = name.partition("@")
-    stage = revision.definitions.get(group)
-    if stage is None or {PARAMS_FILE: None} in stage.get("params", ()):
-        return False
-    items = stage.get("foreach")
-    if isinstance(items, str):
-        items = _lookup(revision.params, items.strip("${}"))
-    return not item or (isinstance(items, list | dict) and item in map(str, items))
-
-
-def stale_stages(revision: Revision) -> list[str]:
-    """The stages that last ran under other params than the revision's own."""
-    return [
-        name
-        for name, stage in revision.stages.items()
-        for recorded in [stage.get("params", {}).get(PARAMS_FILE) or {}]
-        if _makes_results(revision, name)
-        and any(_lookup(revision.params, key) != value for key, value in recorded.items())
-    ]
-
-
 def _contents(revision: Revision, path: str) -> Contents | None:
     if path not in revision.outputs:
         return None
@@ -112,6 +86,7 @@ def dataset_changes(before: Revision, after: Revision) -> list[DatasetChange]:
     changes = [
         DatasetChange(path, _contents(before, path), _contents(after, path))
         for path in before.outputs | after.outputs
-        if before.outputs.get(path, {}).get("md5") != after.outputs.get(path, {}).get("md5")
+        if not BOOKKEEPING.fullmatch(path)
+        and before.outputs.get(path, {}).get("md5") != after.outputs.get(path, {}).get("md5")
     ]
     return sorted(changes, key=lambda c: -_relative_change(*(s and s.bytes for s in (c.before, c.after))))

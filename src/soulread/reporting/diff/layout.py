@@ -7,7 +7,6 @@ from itertools import groupby
 
 import pandas as pd
 
-from soulread.games.specs import game_spec
 from soulread.reporting.diff.changes import Contents, Diff, ResultChange, Side, SituationChange
 from soulread.reporting.diff.param_rows import param_rows
 from soulread.reporting.pages.blocks import Heading, Table, Text, one_line, with_interval
@@ -155,13 +154,13 @@ def _situations(diff: Diff, top: int | None) -> Iterator[Part]:
         return
     yield Heading("Situations played differently", level=2)
     yield Text(
-        "A situation is card, board and betting. Chips are its exact share of the change over the "
+        "A situation is what the player to act can see. Chips are its exact share of the change over the "
         "population and both seats, when the agent's first run is told the true style."
     )
     for game, agent in dict.fromkeys((change.game, change.agent) for change in diff.situations):
         changes = [change for change in diff.situations if (change.game, change.agent) == (game, agent)]
         total = round(sum(change.chips_per_hand for change in changes), 5) + 0.0
-        yield Heading(f"{game_spec(game).title}: {_short(agent)}")
+        yield Heading(f"{_short(diff.titles.get(game, game))}: {_short(agent)}")
         rows = [_situation_row(change) for change in changes[:top]]
         yield _table(rows, len(changes), f"In all {total:+.5f} chips a hand.")
 

@@ -7,7 +7,6 @@ from soulread.reporting.diff.changes import Coverage, ResultChange, Verdict
 from soulread.reporting.diff.revisions import Revision
 from soulread.reporting.results.measures import CHIPS, Measure, all_measures, games_in
 from soulread.reporting.results.reading import Estimate, read_estimates, undeclared
-from soulread.reporting.results.titles import game_titles
 
 # The solver stops within about this of an equilibrium, so results that rest on one are no finer.
 SMALLEST_REGRESSION_CHIPS = 1e-4
@@ -49,11 +48,14 @@ def judge(
     )
 
 
-def _measures(*revisions: Revision) -> list[Measure]:
-    """The last revision's declaration wins, so that a file which it declares is read on both sides."""
-    declared = {path: entry for revision in revisions for path, entry in revision.declared.items()}
-    files = [file for revision in revisions for file in revision.report_files]
-    return all_measures(declared, game_titles(games_in(files, declared)))
+def _measures(before: Revision, after: Revision) -> list[Measure]:
+    """The later revision's declaration wins, so that a file which it declares is read on both sides."""
+    declared = before.declared | after.declared
+    games = games_in([*before.report_files, *after.report_files], declared)
+    titles = {game: (after if game in after.games else before).title(game) for game in games}
+    if len(set(titles.values())) < len(titles):
+        titles = {game: f"{title} ({game})" for game, title in titles.items()}
+    return all_measures(declared, titles)
 
 
 def _read(revision: Revision, measure: Measure) -> dict[str, Estimate]:
@@ -63,7 +65,7 @@ def _read(revision: Revision, measure: Measure) -> dict[str, Estimate]:
 
 
 def has_results(revision: Revision) -> bool:
-    return any(_read(revision, measure) for measure in _measures(revision))
+    return any(_read(revision, measure) for measure in _measures(revision, revision))
 
 
 def result_changes(before: Revision, after: Revision) -> tuple[list[ResultChange], int]:

@@ -14,14 +14,17 @@ from dvc.repo import Repo
 
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git, git_files, resolve
-from soulread.core.params import PARAMS_FILE, read_yaml
+from soulread.core.param_keys import DATA_FOLDER
+from soulread.core.params import PARAMS_FILE, read_params, read_yaml, validate
+from soulread.games.config import GameEntry
+from soulread.games.specs import GameSpec, listed_spec
 from soulread.reporting.diff.changes import Side
 from soulread.reporting.results.declaration import Declaration, declaration, files_in
 
 PIPELINE_FILE, LOCK_FILE = "dvc.yaml", "dvc.lock"
 WORKING_TREE = "workspace"  # DVC's name for it.
 CACHED_FOLDERS = ("data/", "models/")
-INPUTS = (PARAMS_FILE, PIPELINE_FILE, LOCK_FILE, "populations")
+INPUTS = (PARAMS_FILE, PIPELINE_FILE, LOCK_FILE, DATA_FOLDER)
 
 
 class Revision:
@@ -43,7 +46,24 @@ class Revision:
     @cached_property
     def params(self) -> dict[str, Any]:
         with self.reading():
-            return read_yaml(self.folder / PARAMS_FILE)
+            return read_params(self.folder)
+
+    @property
+    def games(self) -> dict[str, Any]:
+        games = self.params.get("games")
+        return games if isinstance(games, dict) else {}
+
+    def spec(self, game: str) -> GameSpec:
+        """The game that this revision's params mean by a name."""
+        entry = self.games.get(game)
+        with self.reading():
+            return listed_spec(game, **validate(GameEntry, entry, PARAMS_FILE, f"games.{game}").model_dump())
+
+    def title(self, game: str) -> str:
+        try:
+            return self.spec(game).title
+        except SoulreadError:  # Results outlive their game's entry, and compare without it.
+            return game
 
     @cached_property
     def report_files(self) -> list[str]:

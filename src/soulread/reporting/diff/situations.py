@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from soulread.formats.policy_file import read_policy
-from soulread.games.game import Game, load_game
+from soulread.games.game import Game, game_of
 from soulread.games.sequence_form import SEATS, Floats, Policy, SequenceForm, fill_payoffs, realization_plan
-from soulread.games.specs import SPECS
 from soulread.opponents.population import Population, read_population
 from soulread.reporting.diff.changes import SituationChange
 from soulread.reporting.diff.revisions import Revision
@@ -87,15 +86,19 @@ def situation_changes(before: Revision, after: Revision) -> tuple[list[Situation
     """The changes, and a warning for each game whose tables differ but are not at hand."""
     changes: list[SituationChange] = []
     warnings = []
-    for game, spec in SPECS.items():
+    for game in after.games:
         tables, opponents = f"models/{game}/tables", f"data/{game}/opponents"
         hashes = {revision.outputs.get(tables, {}).get("md5") for revision in (before, after)}
         if None in hashes or len(hashes) == 1:
             continue
+        spec = after.spec(game)
+        if spec.game_string != before.spec(game).game_string:
+            warnings.append(f"The situations of {spec.title} are not compared, because the game has changed.")
+            continue
         needed = [(before, tables), (after, tables), (after, opponents)]
         folders = [folder for revision, output in needed if (folder := revision.restore(output))]
         if len(folders) == len(needed):
-            changes += _game_changes(load_game(game), (before, after), folders[:2], folders[2])
+            changes += _game_changes(game_of(spec), (before, after), folders[:2], folders[2])
         else:
             missing = next(f"{output} of {r.side.name}" for r, output in needed if not r.files(output))
             warnings.append(

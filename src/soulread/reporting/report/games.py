@@ -65,7 +65,9 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
     table = _by_seat(averages[is_standard], ["agent"])
     table["hands won"] = averages[is_standard].groupby("agent")["win_rate"].mean().map("{:.1%}".format)
     if paper := published.CHIPS.get(game):
-        table["paper, seat 0 / 1"] = pd.Series({agent: f"{a:.3f} / {b:.3f}" for agent, (a, b) in paper.items()})
+        table["paper, seat 0 / 1"] = pd.Series(
+            {agent: f"{a:.3f} / {b:.3f}" for agent, (a, b) in paper.items()}
+        )
     evaluation, has_models = settings.evaluation[game], bool(language_models(settings, game))
     play = f" A language model {PLAY[evaluation.play]}." if has_models else ""
     yield Heading("Chips a hand")

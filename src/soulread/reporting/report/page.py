@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 
 from soulread.games.specs import game_spec
-from soulread.reporting.pages.blocks import Block, Heading, Table, Text
+from soulread.reporting.pages.blocks import Block, Heading, Text
 from soulread.reporting.pages.html import render_page
 from soulread.reporting.report import appendix, fights, games, headline, holdem
-from soulread.reporting.results.titles import game_titles
 from soulread.settings.schema import Settings
 
 
@@ -26,7 +25,9 @@ def headlines(reports: Path, settings: Settings) -> dict[str, Any]:
 def _summary(reports: Path, settings: Settings) -> list[Block]:
     agents = [agent for game in settings.games for agent in headline.overall(reports / game).index]
     blocks: list[Block] = [Heading("At a glance", level=2)]
-    blocks.append(Text(f"± is a 95% interval, and a figure with none is exact. {headline.about(agents)}".strip()))
+    blocks.append(
+        Text(f"± is a 95% interval, and a figure with none is exact. {headline.about(agents)}".strip())
+    )
     for game in settings.games:
         blocks.append(Heading(game_spec(game).title))
         blocks += headline.blocks(reports / game, games.language_models(settings, game))
@@ -40,5 +41,5 @@ def render_report(reports: Path, settings: Settings) -> str:
         blocks += games.blocks(reports, game, settings)
     blocks += fights.blocks(reports, settings)
     blocks += holdem.blocks(reports)
-    blocks += appendix.blocks(reports, game_titles(settings.games))
+    blocks += appendix.blocks(reports, {game: game_spec(game).title for game in settings.games})
     return render_page("soulread results", f"Preset {settings.preset}, seed {settings.seed}.", blocks)

@@ -69,7 +69,9 @@ def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
             axes, title, phase = canvas.add_subplot(rows, columns, place), PANELS[column], phases[column]
             for number, (agent, curve) in enumerate(curves.items()):
                 mean = curve[curve["phase"] == phase].groupby("step")[column].mean()
-                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line_style(number), label=agent)
+                axes.plot(
+                    mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line_style(number), label=agent
+                )
             axes.set(title=title, xlabel="Step")
             axes.ticklabel_format(useOffset=False)
         canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
-from soulread.core.params import PARAMS_FILE, current_workspace, read_yaml, validate
+from soulread.core.params import current_workspace, read_params, validate
 from soulread.settings.overrides import Overrides, assign, parse_overrides
 from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
 from soulread.workflow.flows.server import connected
@@ -84,7 +84,7 @@ def sweep(
     workspace = current_workspace()
     start = Start.of(workspace)
     if preset is None:  # A misspelt key is refused before a server starts.
-        trial = read_yaml(workspace / PARAMS_FILE)
+        trial = read_params(workspace)
         for key, value in deepcopy(request.params | points[0]).items():
             assign(trial, key, value)
     with connected(workspace, say):
