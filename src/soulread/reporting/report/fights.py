@@ -17,10 +17,10 @@ from soulread.settings.schema import Settings
 def blocks(reports: Path, settings: Settings) -> Iterator[Block]:
     yield Heading("Opponents that fight back", level=2)
     yield Text(
-        "One opponent switches to another style at mid-match. One sees the agent's hidden information after each "
-        "hand, and best-responds to its counts. One plays a style until mid-match, then best-responds to the strategy "
-        "that this drew out. An agent with a budget risks only that and what the opponent's mistakes have "
-        "paid it, so that no one can win more than the budget a hand."
+        "One opponent switches to another style at mid-match. One sees the agent's hidden information after "
+        "each hand, and best-responds to its counts. One plays a style until mid-match, then best-responds "
+        "to the strategy that this drew out. An agent with a budget risks only that and what the opponent's "
+        "mistakes have paid it, so that no one can win more than the budget a hand."
     )
     for game in settings.games:
         config, pictures = settings.fights[game], reports / "pictures"

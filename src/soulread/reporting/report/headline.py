@@ -1,4 +1,4 @@
-"""A game's headline tables: each agent's risk beside its gain, and each language model beside its controls."""
+"""A game's headline tables: risk beside gain, and each language model beside its controls."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -65,8 +65,8 @@ def _gain_and_risk(folder: Path) -> Table:
         table.reset_index(),
         "Gain is against the whole population, over both seats. The gap runs from gto to best-response. "
         "Exploitability is what a best response wins from the agent's most exploitable table; an agent that "
-        "works out its play during the match has none. The last column is the agent's chips a hand against an "
-        "opponent that learns its strategy and best-responds.",
+        "works out its play during the match has none. The last column is the agent's chips a hand against "
+        "an opponent that learns its strategy and best-responds.",
     )
 
 
@@ -89,9 +89,9 @@ def _controls(folder: Path, models: Sequence[str]) -> Table:
     order = ["language model", "chips a hand", *own, *SHARED_CONTROLS, "does not beat"]
     return Table(
         pd.DataFrame(rows).filter(order).fillna("n/a"),
-        "A model beats a control if it earns more by more than the 95% interval of the difference. With shuffled "
-        "descriptions it is told of an opponent drawn at random. Its own lookup gets the same reads, and plays "
-        "each one's best response from a table.",
+        "A model beats a control if it earns more by more than the 95% interval of the difference. With "
+        "shuffled descriptions it is told of an opponent drawn at random. Its own lookup gets the same "
+        "reads, and plays each one's best response from a table.",
     )
 
 
