@@ -58,6 +58,7 @@ def test_an_upgrade_changes_no_param_but_an_edit_of_a_data_file_does(workspace):
     assert "fibs" in str(found.params[0].after) and "out of date" in found.inconclusive
 
 
+@pytest.mark.slow
 def test_results_are_out_of_date_until_the_stages_below_the_settings_have_run(workspace):
     def record(*stages):
         settings.main("kuhn_poker")

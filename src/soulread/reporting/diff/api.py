@@ -5,7 +5,7 @@ from typing import Any
 
 from soulread.core.params import current_workspace
 from soulread.reporting.diff.changes import Diff
-from soulread.reporting.diff.inputs import dataset_changes, flatten, param_changes
+from soulread.reporting.diff.inputs import dataset_changes, flatten, param_changes, with_defaults
 from soulread.reporting.diff.results import has_results, result_changes, uncompared
 from soulread.reporting.diff.revisions import CACHED_FOLDERS, INPUTS, Revision, open_revisions
 from soulread.reporting.diff.situations import situation_changes
@@ -16,7 +16,7 @@ NAMED_STAGES = 3
 
 
 def _flat_params(revision: Revision, other: Revision) -> dict[str, Any]:
-    params, beside = revision.params, other.params
+    params, beside = with_defaults(revision.params), with_defaults(other.params)
     with revision.reading():
         return flatten(params, beside)
 

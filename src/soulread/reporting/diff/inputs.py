@@ -8,7 +8,9 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
+from soulread.arena.config import BenchmarkConfig
 from soulread.core.errors import SoulreadError
+from soulread.core.param_keys import merged
 from soulread.core.params import PARAMS_FILE
 from soulread.reporting.diff.changes import Contents, DatasetChange, ParamChange, Status
 from soulread.reporting.diff.revisions import Revision
@@ -18,6 +20,12 @@ MAX_PARAMS = 100_000
 MAX_DEPTH = 50
 # Copies of the params and hashes of the results, which the diff compares themselves.
 BOOKKEEPING = re.compile(r"data/[^/]+/settings|data/digests/.*|models/[^/]+/probabilities/index\.json")
+
+
+def with_defaults(params: dict[str, Any]) -> dict[str, Any]:
+    """To write out an empty section or a default, as `soulread upgrade` does, changes nothing."""
+    written = {name: section for name, section in params.items() if section != {}}
+    return merged({"benchmark": BenchmarkConfig().model_dump(mode="json")}, written)
 
 
 def flatten(params: dict[str, Any], beside: dict[str, Any] | None = None) -> dict[str, Any]:
