@@ -64,9 +64,9 @@ def _gain_and_risk(folder: Path) -> Table:
     return Table(
         table.reset_index(),
         "Gain is against the whole population, over both seats. The gap runs from gto to best-response. "
-        "Exploitability is what a best response wins from the agent's most exploitable table; an agent that "
-        "works out its play during the match has none. The last column is the agent's chips a hand against "
-        "an opponent that learns its strategy and best-responds.",
+        "Exploitability is what a best response wins from the agent's most exploitable table. It is n/a for "
+        "an agent that plays from no table. The last column is the agent's chips a hand against an opponent "
+        "that learns its strategy and best-responds.",
     )
 
 
@@ -84,9 +84,10 @@ def _controls(folder: Path, models: Sequence[str]) -> Table:
             if chips - control["chips_per_hand"] <= math.hypot(ci95, control["ci95"])
         ]
         cells = {name: with_interval(row["chips_per_hand"], row["ci95"]) for name, row in controls.items()}
+        beaten = f"all but {', '.join(unbeaten)}" if unbeaten else "all"
         row = {"language model": model, "chips a hand": with_interval(chips, ci95), **cells}
-        rows.append(row | {"does not beat": "any" if len(unbeaten) == len(controls) else ", ".join(unbeaten)})
-    order = ["language model", "chips a hand", *own, *SHARED_CONTROLS, "does not beat"]
+        rows.append(row | {"controls beaten": "none" if len(unbeaten) == len(controls) else beaten})
+    order = ["language model", "chips a hand", *own, *SHARED_CONTROLS, "controls beaten"]
     return Table(
         pd.DataFrame(rows).filter(order).fillna("n/a"),
         "A model beats a control if it earns more by more than the 95% interval of the difference. With "

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
+from soulread.compat.outdated import require_current
 from soulread.core.params import current_workspace, read_params, validate
 from soulread.settings.overrides import Overrides, assign, parse_overrides
 from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
@@ -82,6 +83,7 @@ def sweep(
     axes = parse_overrides(vary, several=True)
     points = sweep_points(request.params, axes, seeds)
     workspace = current_workspace()
+    require_current(workspace)
     start = Start.of(workspace)
     if preset is None:  # A misspelt key is refused before a server starts.
         trial = read_params(workspace)

@@ -14,6 +14,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
 from prefect.settings import get_current_settings
 
+from soulread.compat.outdated import require_current
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.git import git
 from soulread.core.params import Name, current_workspace, validate
@@ -37,6 +38,11 @@ from soulread.workflow.running.git import head
 from soulread.workflow.running.process import Supervised
 
 POLL_SECONDS = 3
+
+
+def _workspace() -> Path:
+    require_current(workspace := current_workspace())
+    return workspace
 
 
 def _pass_to_runs(workspace: Path, cpus: int | None, gpus: int | None, threads: int | None) -> None:
@@ -67,7 +73,7 @@ def serve(
     threads: int | None = None,
 ) -> None:
     """Serve the deployments, with a server on 127.0.0.1 unless PREFECT_API_URL names one, until Ctrl-C."""
-    workspace = current_workspace()
+    workspace = _workspace()
     head(workspace)
     name = validate(Name, name or slug(workspace.name), "The deployments' name")
     wanted = read_schedules(workspace) if schedules else {}
@@ -113,7 +119,7 @@ def _shared_server(workspace: Path) -> str:
 
 def deploy(pool: str = "soulread", schedules: bool = True) -> list[dict[str, Any]]:
     """Register the flows with a work pool that has a cpu and a gpu queue."""
-    workspace, pool = current_workspace(), validate(Name, pool, "The pool's name")
+    workspace, pool = _workspace(), validate(Name, pool, "The pool's name")
     if pool.lower().startswith("prefect"):
         raise SoulreadError("Prefect keeps pool names that start with `prefect` for itself.")
     wanted = read_schedules(workspace) if schedules else {}
@@ -129,7 +135,7 @@ def worker(
     threads: int | None = None,
 ) -> None:
     """Become a process worker for one queue of the pool, working in this clone, until Ctrl-C."""
-    workspace, queue = current_workspace(), queue.strip().lower()
+    workspace, queue = _workspace(), queue.strip().lower()
     if queue not in (CPU_QUEUE, GPU_QUEUE):
         raise unknown("queue", queue, (CPU_QUEUE, GPU_QUEUE))
     pool, url = validate(Name, pool, "The pool's name"), _shared_server(workspace)

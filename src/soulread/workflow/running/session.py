@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from soulread.compat.outdated import require_current
 from soulread.core.files import replacing
 from soulread.core.params import PARAMS_FILE, Config, read_yaml
 from soulread.settings.overrides import write_overrides
@@ -73,6 +74,7 @@ def open_session(
     origin: Path, request: Request, say: Callable[[str], None], start: Start | None = None
 ) -> Iterator[Session]:
     """Hold DVC's lock with the requested params in place. If they prove bad, the old ones come back."""
+    require_current(origin)
     budget = Budget.of_machine(request.cpus, request.gpus, request.threads)
     with ExitStack() as stack:
         root, config, env = origin, None, {}
