@@ -6,17 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from soulread.arena.matrix import SHUFFLED, STANDARD
+from soulread.arena.matrix import OWN_LOOKUP, SHUFFLED, STANDARD
+from soulread.reporting.benchmark_page import read_benchmark, summary_cells
 from soulread.reporting.pages.blocks import Block, Table, with_interval
 from soulread.reporting.report.games import read_table
 
 # The conditions in which a model is its own control, and the agents that are controls for every model.
-OWN_CONTROLS = {SHUFFLED: "shuffled descriptions", "lookup": "its own lookup"}
-SHARED_CONTROLS = ("lookup", "best-blind", "best-equilibrium")
+OWN_CONTROLS = {SHUFFLED: "shuffled descriptions", OWN_LOOKUP: "its own lookup"}
+SHARED_CONTROLS = ("lookup", "best-blind", "best-equilibrium", "simple-rule")
 ABOUT = {
     "gto": "plays an equilibrium",
     "best-equilibrium": "is the equilibrium that earns most from this population",
     "best-blind": "is the best strategy that ignores the opponent",
+    "simple-rule": "bets only a king, and calls with a queen or king",
     "lookup": "plays the best response to the style that the profiler names, with no language model",
     "bayes": "best-responds to the exact posterior over the population",
     "budgeted": "reads as bayes does, but risks only its budget and its winnings",
@@ -54,19 +56,24 @@ def _gain_and_risk(folder: Path) -> Table:
     rows = overall(folder)
     worst = read_table(folder / "strategies.csv").groupby("agent")["exploitability"].max()
     fights = read_table(folder / "fights" / "summary.csv").query("opponent == 'learn'").set_index("agent")
+    benchmark = pd.DataFrame()
+    if (folder / "benchmark").is_dir():
+        benchmark = summary_cells(read_benchmark(folder / "benchmark")["summary"]).set_index("agent")
     columns = {
-        "gain: chips a hand": _cells(rows),
+        "chips a hand": _cells(rows),
         "gap closed (%)": _gap_closed(rows),
-        "risk: exploitability": worst.map(lambda chips: with_interval(chips, 0)),
+        "on held-out families (%)": benchmark.get("gap closed (%): held-out"),
+        "risk: worst table": worst.map(lambda chips: with_interval(chips, 0)),
+        "risk: as played": benchmark.get("exploitability"),
         "against a learner": _cells(fights, "chips_per_hand_ci95"),
     }
-    table = pd.DataFrame(columns, index=rows.index).fillna("n/a")
+    table = pd.DataFrame(columns, index=rows.index).dropna(axis=1, how="all").fillna("n/a")
     return Table(
         table.reset_index(),
-        "Gain is against the whole population, over both seats. The gap runs from gto to best-response. "
-        "Exploitability is what a best response wins from the agent's most exploitable table. It is n/a for "
-        "an agent that plays from no table. The last column is the agent's chips a hand against an opponent "
-        "that learns its strategy and best-responds.",
+        "Chips are against the known population, over both seats, and the gap runs from gto to "
+        "best-response. Risk is what a best response would win, in chips a hand: from the agent's most "
+        "exploitable table if it has tables, and on average from what it played in the benchmark. The last "
+        "column is its chips a hand against an opponent that learns its strategy and best-responds.",
     )
 
 
@@ -91,8 +98,8 @@ def _controls(folder: Path, models: Sequence[str]) -> Table:
     return Table(
         pd.DataFrame(rows).filter(order).fillna("n/a"),
         "A model beats a control if it earns more by more than the 95% interval of the difference. With "
-        "shuffled descriptions it is told of an opponent drawn at random. Its own lookup gets the same "
-        "reads, and plays each one's best response from a table.",
+        "shuffled descriptions it is told of an opponent drawn at random. Its own lookup has no model: for "
+        "each read it plays the policies that labelled the model's training data.",
     )
 
 

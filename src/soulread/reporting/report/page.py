@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from soulread.games.specs import game_spec
+from soulread.reporting import benchmark_page
 from soulread.reporting.pages.blocks import Block, Heading, Text
 from soulread.reporting.pages.html import render_page
 from soulread.reporting.report import appendix, fights, games, headline, holdem
@@ -37,9 +38,11 @@ def _summary(reports: Path, settings: Settings) -> list[Block]:
 def render_report(reports: Path, settings: Settings) -> str:
     """Also draws the heat maps and curves into reports/pictures."""
     blocks = _summary(reports, settings)
+    titles = {game: game_spec(game).title for game in settings.games}
+    blocks += benchmark_page.report_blocks(reports, titles)
     for game in settings.games:
         blocks += games.blocks(reports, game, settings)
     blocks += fights.blocks(reports, settings)
     blocks += holdem.blocks(reports)
-    blocks += appendix.blocks(reports, {game: game_spec(game).title for game in settings.games})
+    blocks += appendix.blocks(reports, titles)
     return render_page("soulread results", f"Preset {settings.preset}, seed {settings.seed}.", blocks)

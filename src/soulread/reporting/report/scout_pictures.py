@@ -9,6 +9,7 @@ import pandas as pd
 from soulread.agents.adaptive_opponents import turn_of
 from soulread.core.plots import figure
 from soulread.games.sequence_form import Floats
+from soulread.reporting.report.pictures import line_style
 from soulread.scouting.results import Z
 
 MOST_POINTS = 2000
@@ -73,9 +74,10 @@ def draw_fights(path: Path, curves: pd.DataFrame) -> None:
     with figure(path, 10, 3.9) as canvas:
         panels = canvas.subplots(1, len(TITLES))
         for axes, (kind, title) in zip(panels, TITLES.items(), strict=True):
-            for agent, rows in curves[curves["opponent"] == kind].groupby("agent", sort=False):
+            agents = curves[curves["opponent"] == kind].groupby("agent", sort=False)
+            for number, (agent, rows) in enumerate(agents):
                 hand, chips, ci95 = (np.pad(rows[column], (1, 0)) for column in ("hand", "chips", "ci95"))
-                (line,) = axes.plot(hand, chips, label=agent, linewidth=2.6 if agent == "budgeted" else 1.3)
+                (line,) = axes.plot(hand, chips, line_style(number), label=agent, linewidth=1.3)
                 axes.fill_between(hand, chips - ci95, chips + ci95, color=line.get_color(), alpha=0.15, lw=0)
             if turn := turn_of(kind, curves["hand"].max()):
                 axes.axvline(turn, color="0.6", linestyle=":")

@@ -81,6 +81,7 @@
   tables:
     - title: benchmark
       name: "{agent} vs {suite}"
+      figure: "" # A sweep shows summary.csv in its place.
       measures:
         chips_per_hand: {unit: chips a hand, interval: ci95, zero_is_exact: true, better: higher, headline: true}
         gap_closed: &gap_closed
@@ -89,18 +90,19 @@
         gain: {label: gain, unit: chips a hand, interval: gain_ci95, zero_is_exact: true, better: higher}
         worst_case: &worst_case
           {label: worst case, unit: chips a hand, interval: worst_case_ci95, zero_is_exact: true, better: higher}
-        exploitability: &played {label: exploitability, unit: chips a hand, interval: none, optional: true}
+        exploitability: &played {unit: chips a hand, interval: none, better: lower, optional: true}
 
 "{game}/benchmark/summary.csv":
   tables:
-    - title: benchmark in all
+    - title: benchmark's gap closed
       name: "{agent}"
+      figure: "{game}: {agent}, gap closed on held-out families, %"
       measures:
+        gap_held_out: {<<: *gap_closed, label: held-out families, interval: gap_held_out_ci95}
         gap_known: {<<: *gap_closed, label: known population, interval: gap_known_ci95}
         gap_tuning: {<<: *gap_closed, label: tuning families, interval: gap_tuning_ci95}
-        gap_held_out: {<<: *gap_closed, label: held-out families, interval: gap_held_out_ci95}
-        worst_case: *worst_case
-        exploitability: *played
+        worst_case: {<<: *worst_case, title: benchmark's worst case}
+        exploitability: {<<: *played, title: exploitability over the benchmark}
 
 "{game}/benchmark/differences.csv":
   no_result: Paired differences between the rows of suites.csv, which is compared.

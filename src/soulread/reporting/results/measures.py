@@ -68,7 +68,7 @@ def _measures(path: str, entry: ResultsFile, game: str, subject: str) -> Iterato
             label, intervals = column.label or value.replace("_", " "), column.interval_columns
             title = titled(column.title or (f"{table.title}, {label}" if place else table.title))
             figure = table.figure if place == 0 else None
-            if column.headline and not figure:
+            if column.headline and figure is None:
                 figure = f"{game + ': ' if game else ''}{table.name}, {column.title or table.title}"
             yield Measure(
                 title,

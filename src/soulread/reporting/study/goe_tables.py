@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from soulread.arena.config import YARDSTICKS
-from soulread.arena.matrix import NEW_OPPONENTS, NEW_WORDING, OTHER_PLAY, SHUFFLED, STANDARD, TRUE_STYLE
+from soulread.arena.matrix import (
+    NEW_OPPONENTS,
+    NEW_WORDING,
+    OTHER_PLAY,
+    OWN_LOOKUP,
+    SHUFFLED,
+    STANDARD,
+    TRUE_STYLE,
+)
 from soulread.core.stats import mean_ci95
 from soulread.reporting.pages.blocks import with_interval
 from soulread.reporting.report import published
@@ -41,6 +49,7 @@ def agents_table(study: GameStudy) -> pd.DataFrame:
                 "Paper": " / ".join(f"{x:.3f}" for x in published.CHIPS[study.game].get(agent, ())),
                 "Seen styles": _chips(study.against(agent, study.styles(seen=True))),
                 "Unseen styles": _chips(study.against(agent, study.styles(seen=False))),
+                "Own lookup": _chips(study.chips(agent, OWN_LOOKUP)),
                 "Hands won": f"{study.chips(agent)['win_rate'].mean():.1%}",
             }
             for agent in study.agents

@@ -101,8 +101,7 @@ def _changed_params(root: Path, request: Request, results: dict[str, StageResult
     try:
         if request.preset is not None:
             write_preset(request.preset)
-        if request.params:
-            write_overrides(root, request.params)
+        write_overrides(root, request.params)  # With none, it still fills in a section that was left blank.
         written = path.read_bytes()
         yield
     finally:
