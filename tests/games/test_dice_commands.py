@@ -18,4 +18,4 @@ def test_a_game_too_large_and_a_poker_format_are_refused(tmp_path):
     with pytest.raises(soulread.SoulreadError, match="limit of 1,000,000"):
         soulread.solve("liars_dice(numdice=5)")
     with pytest.raises(soulread.SoulreadError, match="must be JSON"):
-        soulread.solve(GAME, out=tmp_path / "dice.csv")
+        soulread.solve(GAME, out=tmp_path / "dice.strategy")

@@ -6,7 +6,13 @@ from pydantic import Field, field_validator, model_validator
 
 from soulread.core.params import Config, Count, Name, NonNegative, Positive, at_most, param
 from soulread.games.config import GameSection
-from soulread.opponents.config import MAX_OPPONENTS, OpponentConfig, over_table, require_tracked
+from soulread.opponents.config import (
+    MAX_OPPONENTS,
+    OpponentConfig,
+    generated_held_out,
+    over_table,
+    require_tracked,
+)
 
 LANGUAGE_MODEL_SECTIONS = ("untuned_agents", "trained_agents")
 # The names of built-in agents, which no entry of params.yaml may take.
@@ -58,7 +64,7 @@ class EvaluationConfig(GameSection):
 
     @classmethod
     def defaults(cls, game: str) -> dict[str, Any]:
-        return {"play": "likeliest", "matches": 10, "held_out": {}}
+        return {"play": "likeliest", "matches": 10, "held_out": generated_held_out()}
 
     @classmethod
     def _over_defaults(cls, defaults: dict[str, Any], written: dict[str, Any]) -> dict[str, Any]:

@@ -14,11 +14,11 @@ from soulread.core.seeds import generator
 from soulread.formats.policy_file import write_policy
 from soulread.games.exact import exploitability
 from soulread.games.game import Game, load_game
-from soulread.games.specs import ACTIONS
+from soulread.games.naming import action_column
 from soulread.llm.chat import ChatConfig
 from soulread.llm.chat_cache import CachedChat
 from soulread.llm.model_files import model_files
-from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig, TabulationConfig
+from soulread.training.goe_llm.config import LanguageModelConfig, TabulationConfig, styles_of
 from soulread.training.goe_llm.prompts import describe
 from soulread.training.goe_llm.tables import Briefing
 from soulread.training.goe_llm.tabulate_chat import tabulate_chat
@@ -103,7 +103,7 @@ def _need_answers(model: str, invalid: np.ndarray, unanswered: Unanswered) -> No
 def _description(game: Game, style: str | None) -> str:
     if style is None:
         return ""
-    styles = param(f"styles.{game.name}", dict[str, StyleConfig])
+    styles = styles_of(game.name)
     if style not in styles:
         raise unknown("style", style, styles)
     return describe(styles[style].wordings[0], "sure")
@@ -111,9 +111,10 @@ def _description(game: Game, style: str | None) -> str:
 
 def bootstrap_ci95(game: Game, table: pd.DataFrame, play: Play, samples: int) -> float:
     """How far, 95 times in 100, the exploitability moves when each situation's replies are drawn again."""
-    chances = table[list(ACTIONS)].to_numpy()
+    columns = list(map(action_column, game.actions))
+    chances = table[columns].to_numpy()
     outcomes = np.column_stack([chances, (1 - chances.sum(axis=1)).clip(0, 1)])
     redrawn = generator(0, "bootstrap").multinomial(samples, outcomes, (RESAMPLES, len(table))) / samples
-    tables = [table.assign(**dict(zip(ACTIONS, draw.T, strict=False))) for draw in redrawn]
+    tables = [table.assign(**dict(zip(columns, draw.T, strict=False))) for draw in redrawn]
     found, *others = (exploitability(game.form, played_policy(game, t, play)[0]) for t in (table, *tables))
     return float(np.quantile(np.abs(np.array(others) - found), 0.95))

@@ -30,12 +30,12 @@ KEPT = {
 StrPath = str | os.PathLike[str]
 
 
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, limit: int = MAX_TEXT_BYTES) -> str:
     try:
         with Path(path).open("rb") as file:
-            content = file.read(MAX_TEXT_BYTES + 1)
-        if len(content) > MAX_TEXT_BYTES:
-            raise SoulreadError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MiB.")
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise SoulreadError(f"{path} is larger than the limit of {limit // 2**20} MiB.")
         return content.decode("utf-8-sig")
     except OSError as error:
         raise SoulreadError(f"Cannot read {path}: {error.strerror}.") from None

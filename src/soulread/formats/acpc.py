@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from soulread.core.errors import SoulreadError
+from soulread.formats.policy_lines import policy_lines
 from soulread.games.game import Game, Rounds
 from soulread.games.policy_entries import chances, entries_of
 from soulread.games.sequence_form import Policy
@@ -49,7 +50,7 @@ def format_strategy(game: Game, policy: Policy) -> str:
 
 
 def parse_strategy(text: str, game: Game) -> Policy:
-    rows = _rows(text)
+    rows = _rows(text, game)
     keys = _keys(game, _deck({card for key in rows for card in key.split(":")[::2]}, game))
     if stray := rows.keys() - set(keys):
         line, key = min((rows[key][0], key) for key in stray)
@@ -70,9 +71,9 @@ def parse_strategy(text: str, game: Game) -> Policy:
     return policy
 
 
-def _rows(text: str) -> dict[str, tuple[int, list[float]]]:
+def _rows(text: str, game: Game) -> dict[str, tuple[int, list[float]]]:
     rows: dict[str, tuple[int, list[float]]] = {}
-    for line, content in enumerate(text.splitlines(), start=1):
+    for line, content in enumerate(policy_lines(text, game), start=1):
         words = content.partition("#")[0].lower().split()
         if not words or (not rows and not re.fullmatch(r"\w{1,3}:[\w:]*", words[0])):  # A title.
             continue
@@ -81,11 +82,13 @@ def _rows(text: str) -> dict[str, tuple[int, list[float]]]:
         except ValueError:
             raise SoulreadError(
                 f"line {line}: expected a situation and the chances to fold, call and raise, "
-                f"such as `43:cr 0.5 0.5 0`, not {content!r:.80}."
+                f"such as `43:cr 0.5 0.5 0`, not {content.rstrip()!r:.80}."
             ) from None
         if words[0] in rows:
             raise SoulreadError(f"line {line}: {words[0]!r:.40} is also on line {rows[words[0]][0]}.")
         rows[words[0]] = line, [fold, call, raised]
+        if len(rows) > len(game.infosets):  # One of them is wrong, and the caller says which.
+            break
     return rows
 
 

@@ -21,6 +21,10 @@ class Situation:
     state: str = ""  # OpenSpiel's information state on one line, and unlike any other of the game.
 
     @property
+    def is_poker(self) -> bool:
+        return not self.state
+
+    @property
     def is_strong(self) -> bool:
         return self.card in ("K", self.board)
 

@@ -4,7 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-PLAYER_PREFIX = re.compile(r"^(\[P\d+\]|P(layer)?[ :]*\d+[:,]? |player=-?\d+ (move=)?)", re.IGNORECASE)
+from soulread.games.description import ACTIONS
+
+PLAYER_PREFIX = re.compile(
+    r"^(\[P\d+\]|P(layer)?[ :]*\d+([:,]? |(?=\())|player=-?\d+ (move=)?)", re.IGNORECASE
+)
 # The conversion of a simultaneous game adds this line. Whoever reads a situation knows whose turn it is.
 TURN_LINE = re.compile(r"^Current player: -?\d+$", re.MULTILINE)
 
@@ -24,6 +28,11 @@ def state_text(state: str) -> str:
     return one_line(TURN_LINE.sub("", state))
 
 
+def told_state(key: str) -> str:
+    """A situation's key, without what only says whose turn it is."""
+    return re.sub(r"^(seat \d: )?(Current player: \d(; |$))?", "", key) or "start"
+
+
 def action_names(texts: Sequence[str], numbers: Sequence[int]) -> tuple[str, ...]:
     """`[P0]Bid: 2` becomes `Bid 2`. Names that differ in no more than letter case get OpenSpiel's number."""
     names = [printable(PLAYER_PREFIX.sub("", text).replace(": ", " ")) for text in texts]
@@ -32,6 +41,11 @@ def action_names(texts: Sequence[str], numbers: Sequence[int]) -> tuple[str, ...
         name if name and counts[name.lower()] == 1 else f"{name} ({number})".strip()
         for name, number in zip(names, numbers, strict=True)
     )
+
+
+def action_column(action: str) -> str:
+    """Where a probability table holds an action. Brackets keep any game's names apart from other columns."""
+    return action if action in ACTIONS else f"[{action}]"
 
 
 def situation_keys(seats: Sequence[int], states: Sequence[str]) -> list[str]:

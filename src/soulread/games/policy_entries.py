@@ -72,16 +72,21 @@ def with_plain_keys(mapping: Mapping[str, Any]) -> dict[str, Any]:
     return plain
 
 
+def check_chance(action: str, chance: Any, infoset: str, legal: tuple[str, ...]) -> None:
+    """`action` is in lower case."""
+    if type(chance) not in (int, float) or not 0 <= chance <= 1 + SUM_TOLERANCE:
+        raise SoulreadError(f"{action!r:.40} at {infoset!r} is {chance!r:.40}, not a number from 0 to 1.")
+    if chance > 0 and action not in map(str.lower, legal):
+        raise SoulreadError(f"{action!r:.40} is not legal at {infoset!r}; legal: {', '.join(legal)}.")
+
+
 def chances(entry: Any, infoset: str, legal: tuple[str, ...]) -> list[float]:
     if not isinstance(entry, dict):
         raise SoulreadError(f'situation {infoset!r} must map actions to probabilities: {{"{legal[0]}": 1}}.')
-    given, plain = with_plain_keys(entry), [action.lower() for action in legal]
+    given = with_plain_keys(entry)
     for action, chance in given.items():
-        if type(chance) not in (int, float) or not 0 <= chance <= 1 + SUM_TOLERANCE:
-            raise SoulreadError(f"{action!r:.40} at {infoset!r} is {chance!r:.40}, not a number from 0 to 1.")
-        if action not in plain and chance > 0:
-            raise SoulreadError(f"{action!r:.40} is not legal at {infoset!r}; legal: {', '.join(legal)}.")
+        check_chance(action, chance, infoset, legal)
     total = math.fsum(given.values())
     if abs(total - 1) > SUM_TOLERANCE:
         raise SoulreadError(f"the probabilities at {infoset!r} sum to {total:.6g}, not to 1.")
-    return [given.get(action, 0) / total for action in plain]
+    return [given.get(action.lower(), 0) / total for action in legal]

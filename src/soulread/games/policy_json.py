@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from soulread.core.errors import SoulreadError
-from soulread.core.files import StrPath, read_json, write_text
+from soulread.core.files import MAX_TEXT_BYTES, StrPath, parse_json, read_text, write_text
 from soulread.games.game import Game
 from soulread.games.policy_entries import entries_of, policy_from_entries, with_plain_keys
 from soulread.games.sequence_form import Policy
@@ -45,12 +45,21 @@ def is_game(name: str, game: Game) -> bool:
         return False
 
 
+def size_limit(game: Game) -> int:
+    """The most bytes in a policy file. A large game gets room for a row of CSV for each action."""
+    rows = (
+        len(s.legal) * len(label) + sum(map(len, s.legal))
+        for s, label in zip(game.situations, game.infosets, strict=True)
+    )
+    return max(MAX_TEXT_BYTES, 2 * sum(rows) + 64 * int(game.form.action_start[-1]))
+
+
 def write_json_policy(path: StrPath, game: Game, policy: Policy) -> None:
     write_text(path, format_json_policy(game, policy))
 
 
 def read_json_policy(path: StrPath, game: Game) -> Policy:
-    content = read_json(path)
+    content = parse_json(read_text(path, size_limit(game)), path)
     try:
         return parse_json_policy(content, game)
     except SoulreadError as error:

@@ -11,7 +11,7 @@ from soulread.games.features import count_matrix as count_matrix
 from soulread.games.features import listed as listed
 from soulread.games.features import observed_features
 from soulread.games.game import Game
-from soulread.games.naming import action_names, state_text
+from soulread.games.naming import action_names, state_text, told_state
 from soulread.games.poker import HIDDEN as HIDDEN
 from soulread.games.poker import VisibleHand as VisibleHand
 from soulread.games.poker import opponent_moves as opponent_moves
@@ -52,7 +52,7 @@ def decision_text(game: Game, infoset: int) -> str:
     situation = game.situations[infoset]
     if game.spec.is_poker:
         return tell_hand(situation.card, situation.rounds, situation.board, situation.seat)
-    return f"You are player {situation.seat}. State: {state_text(game.infosets[infoset]) or 'start'}"
+    return f"You are player {situation.seat}. State: {told_state(situation.key)}"
 
 
 def seen_hand(game: Game, seat: int, terminal: int) -> SeenHand:

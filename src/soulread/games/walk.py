@@ -136,9 +136,9 @@ class _Walker:
         order = sorted(range(len(self.infosets)), key=lambda number: self.infosets[number].seat)
         infosets = [self.infosets[number] for number in order]
         seats, states = [infoset.seat for infoset in infosets], tuple(infoset.state for infoset in infosets)
-        if idle := set(SEATS) - set(seats):
+        if idle := set(SEATS) - {infoset.seat for infoset in infosets if len(infoset.actions) > 1}:
             raise SoulreadError(
-                f"{self.spec.game_string} is no two-player game: seat {min(idle)} never moves."
+                f"{self.spec.game_string} is no two-player game: seat {min(idle)} never has a choice."
             )
         situations = tuple(
             infoset.poker or Situation(infoset.seat, "", "", (), infoset.names, key)

@@ -54,9 +54,10 @@ class PopulationConfig(GameSection):
 
     @classmethod
     def defaults(cls, game: str) -> dict[str, Any]:
-        opponents = {
+        opponents: dict[str, Any] = {
             "random": {"style": "random", "rule": "uniform"},
             "gto": {"style": "gto", "rule": "equilibrium"},
+            **leaning_opponents((0.3, 0.5, 0.7)),
         }
         return {"average_over": "opponents", "gto": "gto", "opponents": opponents}
 
@@ -69,6 +70,21 @@ class PopulationConfig(GameSection):
         if self.gto not in self.opponents:
             raise unknown("opponent", self.gto, self.opponents)
         return self
+
+
+def leaning_opponents(strengths: tuple[float, ...], prefix: str = "") -> dict[str, Any]:
+    """Opponents for any game: `early1`, `early2` and so on, then `late1`."""
+    return {
+        f"{prefix}{style}{number}": {"style": style, "rule": style, "args": {"t": t}}
+        for style in ("early", "late")
+        for number, t in enumerate(strengths, start=1)
+    }
+
+
+def generated_held_out() -> dict[str, Any]:
+    """Leanings weaker and stronger than any in the generated population, and a rule that it lacks."""
+    noisy = {"style": "random", "rule": "noisy", "args": {"t": 0.6}}
+    return leaning_opponents((0.15, 0.9), "new-") | {"new-noisy": noisy}
 
 
 def over_table(generated: dict[str, Any], written: Any) -> Any:

@@ -7,8 +7,9 @@ import numpy as np
 
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.params import Config, Probability, validate
+from soulread.games.exact import likeliest
 from soulread.games.game import Game
-from soulread.games.sequence_form import Policy, uniform_policy
+from soulread.games.sequence_form import Policy, SequenceForm, uniform_policy
 from soulread.games.specs import Situation
 
 ByCard = tuple[Probability, Probability, Probability]
@@ -47,7 +48,13 @@ def _aggressive(_: Situation) -> dict[str, str]:
 
 # Each says from which action to which a share t of the equilibrium's probability moves.
 SHIFTS = {"tight": _tight, "loose": _loose, "passive": _passive, "aggressive": _aggressive}
-RULES = ("uniform", "equilibrium", "table", *SHIFTS)
+# For any game. Each gives the policy that takes a share t from the equilibrium.
+LEANINGS: dict[str, Callable[[SequenceForm], Policy]] = {
+    "early": lambda form: likeliest(form, -np.arange(form.action_start[-1], dtype=float)),
+    "late": lambda form: likeliest(form, np.arange(form.action_start[-1], dtype=float)),
+    "noisy": uniform_policy,
+}
+RULES = ("uniform", "equilibrium", "table", *SHIFTS, *LEANINGS)
 
 
 def make_policy(game: Game, rule: str, args: dict[str, Any], equilibrium: Callable[[], Policy]) -> Policy:
@@ -56,14 +63,19 @@ def make_policy(game: Game, rule: str, args: dict[str, Any], equilibrium: Callab
         raise unknown("rule", rule, RULES)
     if rule == "table":
         return _from_table(game, validate(TableArgs, args, "", "args"))
+    if rule in LEANINGS:
+        t, base = validate(ShiftArgs, args, "", "args").t, equilibrium()
+        return base + t * (LEANINGS[rule](game.form) - base)
     if rule in SHIFTS:
+        if not game.spec.is_poker:
+            raise SoulreadError(f"the rule `{rule}` needs Kuhn or Leduc. Any game has {', '.join(LEANINGS)}")
         return _shifted(game, equilibrium(), SHIFTS[rule], validate(ShiftArgs, args, "", "args").t)
     validate(NoArgs, args, "", "args")
     return equilibrium() if rule == "equilibrium" else uniform_policy(game.form)
 
 
 def _from_table(game: Game, table: TableArgs) -> Policy:
-    if game.name != "kuhn_poker":
+    if game.spec.game_string != "kuhn_poker":
         raise SoulreadError("the rule `table` describes Kuhn opponents only")
     chances = [1.0]
     for situation, action in game.moves:

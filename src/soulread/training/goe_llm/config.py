@@ -41,10 +41,10 @@ class StyleConfig(Config):
 
 def default_styles(game: str) -> dict[str, Any]:
     """The wordings of a game's generated population."""
-    return {
-        "random": {"wordings": ["plays at random."]},
-        "gto": {"wordings": ["plays a balanced equilibrium."]},
-    }
+    from soulread.games.game import load_game  # Reading params should not load the solvers.
+    from soulread.opponents.wordings import generated_styles
+
+    return generated_styles(load_game(game))
 
 
 def completed_styles(game: str, written: Any) -> Any:

@@ -8,7 +8,9 @@ import pandas as pd
 from soulread.core.errors import SoulreadError
 from soulread.core.seeds import generator
 from soulread.games.exact import terminal_probabilities
+from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS, uniform_policy
+from soulread.games.sums import ancestry, spread
 from soulread.opponents.population import Population
 from soulread.training.goe_llm.config import MixtureConfig, StyleConfig
 from soulread.training.goe_llm.pairings import Pairing
@@ -78,7 +80,12 @@ def _play(
             for seat in SEATS
         ]
     ) * (pairing.opponents[:, :, None] / len(SEATS))
-    # Each seat acts at least once in a hand, so `rows` hands are enough.
+    # Only hands in which the labeller has a choice are played, so `rows` hands are enough.
+    is_choice = spread(game.form, np.diff(game.form.action_start), root=0) > 1
+    chooses = (ancestry(game) @ is_choice)[game.form.last] > 0
+    if not chooses.all():
+        chances *= chooses[:, None]
+        chances /= chances.sum()
     seats, opponents, terminals = np.unravel_index(
         rng.choice(chances.size, rows, p=chances.ravel()), chances.shape
     )
@@ -90,13 +97,13 @@ def _play(
         (hand, sequence)
         for hand, key in enumerate(zip(seats, terminals, strict=True))
         for sequence in paths[key]
+        if is_choice[sequence]
     ]
     hand, sequence = np.array(decisions[:rows]).T
     infoset = game.infoset_of(sequence)
 
     # An explored action is not the labeller's, so labels are then drawn afresh.
     label = _draw_sequences(population, pairing, infoset, rng) if explore else sequence
-    dealt = [game.terminals[terminal] for terminal in terminals[hand]]
     return pd.DataFrame(
         {
             "hand": hand,
@@ -108,10 +115,16 @@ def _play(
             "seat": seats[hand],
             "situation": [game.situations[index].key for index in infoset],
             "label": [game.moves[number - 1][1] for number in label],
-            # Every card of the hand, for the data checks: seat 0, seat 1, and the board if it came.
-            "deal": ["".join(terminal.cards) + terminal.board for terminal in dealt],
+            "deal": [_deal(game, terminal) for terminal in terminals[hand]],
         }
     )
+
+
+def _deal(game: Game, terminal: int) -> str:
+    """All that was hidden, for the data checks: the terminal history's number, or in poker its cards."""
+    if not game.spec.is_poker:
+        return str(terminal)
+    return "".join(game.terminals[terminal].cards) + game.terminals[terminal].board
 
 
 def _draw_sequences(

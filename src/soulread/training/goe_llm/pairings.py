@@ -34,7 +34,9 @@ def pair_up(
     """`calibration` counts the profiler's reads by seat, style, confidence and true opponent."""
     matchups = config.matchups_for(population.styles)
     total = sum(matchup.size for matchup in matchups)
-    pairings = [_pairing(population, matchup, matchup.size / total, tolerance) for matchup in matchups]
+    # A generated matchup best-responds to a style as a whole, and may lose to the mildest of its members.
+    slack = tolerance if config.matchups else np.inf
+    pairings = [_pairing(population, matchup, matchup.size / total, slack) for matchup in matchups]
     if config.read != "uncertain":
         return pairings
     # A style that is left out of the matchups must not come back in through the profiler's mistakes.

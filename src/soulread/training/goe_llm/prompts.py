@@ -1,20 +1,28 @@
-"""What the exploiter reads. A prompt is made from a Situation, which holds no hidden card."""
+"""What the language model reads. A prompt is made from a Situation, which holds nothing hidden."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from soulread.games.naming import told_state
 from soulread.games.specs import GameSpec, Situation
 from soulread.opponents.reads import Confidence
 
 PromptLength = Literal["compact", "full"]
 
 _COMPACT_TASK = "Reply as <think>...</think><answer>[action]</answer>"
-_FULL_TASK = (
+_POKER_TASK = (
     "You are one of the players, and you want to win as many chips as you can. You will be told what has "
     "happened in this hand and which actions are open to you, and perhaps how your opponent tends to play. "
     "Work out which cards the opponent is likely to hold and how they will respond, then pick one action. "
     "Put your reasoning between <think> and </think>. After it, name the action in square brackets between "
     "<answer> and </answer>, and write nothing else. For example: "
     "<think>your reasoning</think><answer>[check]</answer>"
+)
+_GAME_TASK = (
+    "You are one of the players, and you want the highest payoff that you can get. You will be told what you "
+    "know of the game's state and which actions are open to you, and perhaps how your opponent tends to "
+    "play. Put your reasoning between <think> and </think>. After it, copy one action's name in square "
+    "brackets between <answer> and </answer>, and write nothing else: "
+    "<think>your reasoning</think><answer>[action]</answer>"
 )
 # A pretrained model sums up the description at the end of this, whatever its words.
 BEFORE_STYLE = "<think>The opponent is mostly"
@@ -24,8 +32,8 @@ _HEDGES: dict[Confidence, str] = {"sure": "", "likely": " (probably)", "unsure":
 def reply_opening(situation: Situation, style: str = "") -> str:
     """The text before the action that the warm start teaches.
 
-    The thought only repeats the card, after the style if one is given. That is no reasoning, but it gives a
-    small model a head that reads them, which a reward alone is slow to build.
+    The thought only repeats the style, if one is given, and in poker the card. That is no reasoning, but it
+    gives a small model a head that reads them, which a reward alone is slow to build.
     """
     start = f"{BEFORE_STYLE} {style}. " if style else "<think>"
     return f"{start}{situation.card}</think><answer>["
@@ -33,6 +41,13 @@ def reply_opening(situation: Situation, style: str = "") -> str:
 
 def canonical_reply(situation: Situation, action: str, style: str = "") -> str:
     return f"{reply_opening(situation, style)}{action}]</answer>"
+
+
+def prompt_order(situation: Situation) -> tuple[Any, ...]:
+    """A sort key that puts prompts with a long common prefix side by side."""
+    if situation.is_poker:
+        return situation.rounds, situation.board, situation.card
+    return situation.seat, situation.legal, situation.key
 
 
 def describe(wording: str, confidence: Confidence) -> str:
@@ -43,11 +58,23 @@ def messages(
     spec: GameSpec, situation: Situation, description: str, length: PromptLength
 ) -> list[dict[str, str]]:
     """Chat messages. What varies most comes last, so that prompts share long prefixes."""
-    rules = (
-        f"{spec.short_rules} {_COMPACT_TASK}" if length == "compact" else f"{spec.full_rules}\n\n{_FULL_TASK}"
-    )
+    task = _POKER_TASK if spec.is_poker else _GAME_TASK
+    rules = f"{spec.short_rules} {_COMPACT_TASK}" if length == "compact" else f"{spec.full_rules}\n\n{task}"
     lines = [description] if description else []
-    lines += [
+    lines += _poker_lines(situation) if spec.is_poker else _game_lines(situation)
+    return [{"role": "system", "content": rules}, {"role": "user", "content": "\n".join(lines)}]
+
+
+def _game_lines(situation: Situation) -> list[str]:
+    return [
+        f"You are player {situation.seat}.",
+        f"Actions: {', '.join(situation.legal)}.",
+        f"State: {told_state(situation.key)}",
+    ]
+
+
+def _poker_lines(situation: Situation) -> list[str]:
+    lines = [
         _round_line(number, actions, situation.seat) for number, actions in enumerate(situation.rounds, 1)
     ]
     lines.append(f"Actions: {', '.join(situation.legal)}.")
@@ -56,7 +83,7 @@ def messages(
         lines.append(f"Board: {situation.board}. Your card: {situation.card}, {pairing}")
     else:
         lines.append(f"Your card: {situation.card}")
-    return [{"role": "system", "content": rules}, {"role": "user", "content": "\n".join(lines)}]
+    return lines
 
 
 def _round_line(number: int, actions: tuple[str, ...], seat: int) -> str:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from soulread.games.specs import ACTIONS
+from soulread.games.naming import action_column
+from soulread.games.specs import ACTIONS, Situation
 from soulread.opponents.reads import Confidence
 from soulread.training.goe_llm.config import ReadKind, StyleConfig
 from soulread.training.goe_llm.prompts import describe
@@ -39,7 +40,17 @@ def briefings(
     ]
 
 
-def probability_table(rows: list[dict[str, object]]) -> pd.DataFrame:
+def probability_table(rows: list[dict[str, object]], actions: Sequence[str] = ACTIONS) -> pd.DataFrame:
     """One row for each situation: a reply, and each action's probability. What is left to 1 is invalid."""
-    table = pd.DataFrame(rows, columns=["situation", "reply", *ACTIONS])
-    return table.astype(dict.fromkeys(ACTIONS, float)).fillna(0.0)
+    columns = list(map(action_column, actions))
+    table = pd.DataFrame(rows, columns=["situation", "reply", *columns])
+    return table.astype(dict.fromkeys(columns, float)).fillna(0.0)
+
+
+def is_choice(situation: Situation) -> bool:
+    """A model is neither taught nor asked a forced move."""
+    return len(situation.legal) > 1
+
+
+def table_row(situation: Situation, reply: str, chances: Mapping[str, float]) -> dict[str, object]:
+    return {"situation": situation.key, "reply": reply, **{action_column(a): p for a, p in chances.items()}}

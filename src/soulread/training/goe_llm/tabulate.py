@@ -1,7 +1,7 @@
 """Ask a language model once for each situation and description, and keep its own action probabilities.
 
 The model writes its likeliest text up to the bracket that opens its answer. The table holds the chance of
-each legal action's word after that text, so it is exact for a model that plays this way.
+each legal action's name after that text, so it is exact for a model that plays this way.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,10 +18,10 @@ from soulread.llm.decoding import greedy
 from soulread.llm.loading import apply_tuned, load_model, tuned_blocks
 from soulread.llm.tree_model import Batch, TreeModel
 from soulread.training.goe_llm.config import LanguageModelConfig
-from soulread.training.goe_llm.prompts import BEFORE_STYLE, messages, reply_opening
+from soulread.training.goe_llm.prompts import BEFORE_STYLE, messages, prompt_order, reply_opening
 from soulread.training.goe_llm.rewards import action_offset
-from soulread.training.goe_llm.tables import Briefing, probability_table
-from soulread.training.goe_llm.trainers.examples import chunks
+from soulread.training.goe_llm.tables import Briefing, is_choice, probability_table, table_row
+from soulread.training.goe_llm.trainers.examples import chunks, through_bracket
 from soulread.training.goe_llm.unanswered import Unanswered
 
 
@@ -76,14 +76,14 @@ def tabulate(
     unanswered: Unanswered | None = None,
 ) -> pd.DataFrame:
     """`expected_style` is what the thought will probably name. It saves passes and changes no reply."""
-    # Sorted so that situations with the same betting share a batch, and with it their prefix.
-    situations = sorted(set(game.situations), key=lambda s: (s.rounds, s.board, s.card))
+    # Sorted so that situations with the same prefix share a batch, which computes it once.
+    situations = sorted(filter(is_choice, set(game.situations)), key=prompt_order)
     rows = [
         row
         for part in chunks(situations, limits.micro_batch)
         for row in _ask(lm, game, part, description, limits, expected_style, unanswered)
     ]
-    return probability_table(rows)
+    return probability_table(rows, game.actions)
 
 
 def _ask(
@@ -104,8 +104,7 @@ def _ask(
     )
     ends = greedy(batch, prompts, limits.max_reply_tokens, stop=lambda text: action_offset(text) is not None)
     words = [
-        _action_paths(lm, prompt, end, s.legal)
-        for prompt, end, s in zip(prompts, ends, situations, strict=True)
+        _action_paths(lm, prompt, end, s) for prompt, end, s in zip(prompts, ends, situations, strict=True)
     ]
     nodes = [node for paths in words for _, path in paths for node in path]
     log_prob = dict(zip(nodes, batch.log_probs(nodes).double(), strict=True)) if nodes else {}
@@ -119,11 +118,11 @@ def _ask(
         chances = dict.fromkeys(situation.legal, 0.0)
         for action, path in paths:
             chances[action] += float(torch.stack([log_prob[node] for node in path]).sum().exp())
-        rows.append({"situation": situation.key, "reply": lm.text(prompt, end), **chances})
+        rows.append(table_row(situation, lm.text(prompt, end), chances))
     return rows
 
 
-def _action_paths(lm: TreeModel, prompt: int, end: int, legal: Sequence[str]) -> list[tuple[str, list[int]]]:
+def _action_paths(lm: TreeModel, prompt: int, end: int, situation: Situation) -> list[tuple[str, list[int]]]:
     """The tokens that would spell each legal action next. None if the reply never opened an answer."""
     text = lm.text(prompt, end)
     offset = action_offset(text)
@@ -132,8 +131,17 @@ def _action_paths(lm: TreeModel, prompt: int, end: int, legal: Sequence[str]) ->
     # A token that runs on past the bracket already chose the action, so branch before it.
     fork = end if offset == len(text) else lm.tree.parents[end]
     lead = text[len(lm.text(prompt, fork)) : offset]
-    return [
-        (action, lm.tree.between(fork, lm.append(fork, lead + spelling)))
-        for action in legal
-        for spelling in (action, action.capitalize())
-    ]
+
+    def path(text: str) -> list[int]:
+        return lm.tree.between(fork, lm.append(fork, lead + text))
+
+    if situation.is_poker:
+        return [(a, path(spelling)) for a in situation.legal for spelling in (a, a.capitalize())]
+    # One name may start another, so each goes on to its bracket, which may share a token with the next tag.
+    closed = {
+        (action, *through_bracket(lm, fork, path(f"{spelling}]{tag}"), len(f"{lead}{spelling}]"))): None
+        for action in situation.legal
+        for spelling in dict.fromkeys((action, action.capitalize(), action.lower()))
+        for tag in ("</answer>", "")
+    }
+    return [(action, nodes) for action, *nodes in closed]

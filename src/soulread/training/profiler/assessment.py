@@ -20,7 +20,7 @@ def read_test_windows(population: Population, profiler: Profiler, windows: pd.Da
         rows = test[test["seat"] == seat]
         evidence = profiler.evidence(seat, window_features(game, seat, rows))
         read, confidence = np.array(profiler.reads)[profiler.read_numbers(seat, evidence)].T
-        summed = count_matrix(list(rows["hands"]), len(game.terminals)) @ log_likelihoods(population, seat)
+        summed = count_matrix(list(rows["hands"]), game.form.payoff.size) @ log_likelihoods(population, seat)
         bayes_read = np.array(population.styles)[style_posterior(population, summed).argmax(axis=1)]
         parts.append(rows.assign(read=read, confidence=confidence, bayes_read=bayes_read))
     return pd.concat(parts)

@@ -20,8 +20,8 @@ def expected_rows(config: WindowsConfig) -> int:
 def play_windows(population: Population, config: WindowsConfig, seed: int) -> pd.DataFrame:
     """Windows do not overlap, and a match lies in one split. A match's first window is short: a cold start.
 
-    `seat` is the observer's. `hands` are numbers of the game's terminals, hidden cards and all, and are there
-    for the data checks and the Bayes limit. `features` lists the opponent's visible moves.
+    `seat` is the observer's. `hands` are numbers of terminal histories, hidden cards and all, and are there
+    for the data checks and the Bayes limit. `features` lists what the observer saw.
     """
     blocks = [(length, seat) for length in config.lengths for seat in SEATS]
     frames = [
@@ -61,6 +61,6 @@ def _play_block(
             "opponent": np.array([opponent.name for opponent in population.opponents])[opponents[match]],
             "style": np.array([opponent.style for opponent in population.opponents])[opponents[match]],
             "hands": windows,
-            "features": listed(count_matrix(windows, len(game.terminals)) @ hand_features(game, seat)),
+            "features": listed(count_matrix(windows, game.form.payoff.size) @ hand_features(game, seat)),
         }
     )

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache, partial
 
 import great_expectations.expectations as gxe
 import pandas as pd
 
 from soulread.games.game import Game
+from soulread.games.naming import state_text
 from soulread.training.goe_llm.mixture import labels, split_sizes
 from soulread.workflow.checks.suite import Checks, always, check, check_shape
 
@@ -65,6 +67,7 @@ def _derive(
     derived = frame[["hand", "matchup", "seat", "deal", "situation"]].assign(label=labels(frame))
     text = pd.Series(["\n".join(m["content"] or "" for m in chat) for chat in frame["prompt"]], frame.index)
     columns = [frame[name].tolist() for name in ("prompt", "description", "deal", "seat", "situation")]
+    is_visible = _names_visible_cards if game.spec.is_poker else partial(_tells_own_state, game)
     same_view = [frame["description"], frame["situation"]]
     return derived.assign(
         roles=[" ".join(message["role"] or "" for message in chat) for chat in frame["prompt"]],
@@ -77,7 +80,7 @@ def _derive(
         ),
         prompt_characters=text.str.len(),
         hand_in_one_split=~frame["hand"].isin(other_hands),
-        names_visible_cards=list(map(_names_visible_cards, *columns)),
+        names_visible_cards=list(map(is_visible, *columns)),
         # A leak in any words would give one situation several prompts.
         is_usual_prompt=text.groupby(same_view).transform("nunique") == 1,
     )
@@ -91,3 +94,24 @@ def _names_visible_cards(
     visible = [*deal[2:3] * board_is_out, *deal[seat : seat + 1]]
     told = chat[-1]["content"] or "" if len(chat) else ""
     return CARD.findall(told.replace(description, "", 1)) == visible
+
+
+def _tells_own_state(
+    game: Game, chat: list[dict[str, str]], _description: str, deal: str, seat: int, _key: str
+) -> bool:
+    """Held against OpenSpiel's replay of the hand. A number may follow a state to keep it distinct."""
+    told = (chat[-1]["content"] or "" if len(chat) else "").partition("\nState: ")[2]
+    is_hand = deal.isdecimal() and int(deal) < game.form.payoff.size
+    return is_hand and not {told, re.sub(r" \(\d+\)$", "", told)}.isdisjoint(
+        _own_states(game, int(deal), seat)
+    )
+
+
+@lru_cache(maxsize=2**16)
+def _own_states(game: Game, terminal: int, seat: int) -> set[str]:
+    state, states = game.spiel.new_initial_state(), set()
+    for action in game.state_at(game.routes.of_terminal[terminal]).history():
+        if state.current_player() == seat:
+            states.add(state_text(state.information_state_string()) or "start")
+        state.apply_action(action)
+    return states

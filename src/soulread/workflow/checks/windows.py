@@ -30,7 +30,9 @@ def check_windows(population: Population, frame: pd.DataFrame, config: WindowsCo
         share_deviations=frame["style"].map(_share_deviations(population, frame)),
         match_in_one_split=frame.groupby("match")["split"].transform("nunique") == 1,
         fits_window=frame["hands"].map(len).between(1, frame["length"]),
-        known_hands=[bool(np.all((hands >= 0) & (hands < len(game.terminals)))) for hands in frame["hands"]],
+        known_hands=[
+            bool(np.all((hands >= 0) & (hands < game.form.payoff.size))) for hands in frame["hands"]
+        ],
     )
     checks: Checks = {
         "seat": gxe.ExpectColumnValuesToBeInSet(column="seat", value_set=list(SEATS)),
@@ -56,22 +58,30 @@ def _share_deviations(population: Population, frame: pd.DataFrame) -> pd.Series:
 
 
 def _blind_to_hidden_cards(game: Game, frame: pd.DataFrame) -> pd.Series:
-    """Whether a window's features stay the same when every unseen card is swapped for another."""
+    """Whether a window's features stay the same when every unseen card or move is swapped for another."""
     same = pd.Series(False, frame.index)
     for seat in SEATS:
         rows = frame[frame["seat"] == seat]
         swapped = hand_features(game, seat)[_with_another_hidden_card(game, seat)]
-        features = listed(count_matrix(list(rows["hands"]), len(game.terminals)) @ swapped)
+        features = listed(count_matrix(list(rows["hands"]), game.form.payoff.size) @ swapped)
         same[rows.index] = list(map(np.array_equal, features, rows["features"]))
     return same
 
 
 def _with_another_hidden_card(game: Game, seat: int) -> np.ndarray:
     groups: dict[object, list[int]] = {}
-    for index, ending in enumerate(game.terminals):
-        key = index if ending.is_showdown else (ending.cards[seat], ending.board, ending.rounds)
-        groups.setdefault(key, []).append(index)
-    other = np.empty(len(game.terminals), dtype=np.int64)
+    for index in range(game.form.payoff.size):
+        groups.setdefault(_view(game, seat, index), []).append(index)
+    other = np.empty(game.form.payoff.size, dtype=np.int64)
     for group in groups.values():
         other[group] = np.roll(group, 1)
     return other
+
+
+def _view(game: Game, seat: int, index: int) -> object:
+    """Taken from the rules, so that a fault in `lookalikes` shows too."""
+    if game.spec.is_poker:
+        terminal = game.terminals[index]
+        return index if terminal.is_showdown else (terminal.cards[seat], terminal.board, terminal.rounds)
+    state = game.state_at(game.routes.of_terminal[index])
+    return state.information_state_string(seat), state.returns()[seat], game.form.last[seat, index]

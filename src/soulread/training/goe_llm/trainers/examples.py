@@ -14,7 +14,7 @@ from soulread.games.game import Game
 from soulread.games.specs import Situation
 from soulread.llm.tree_model import Batch, TreeModel
 from soulread.training.goe_llm.mixture import labels
-from soulread.training.goe_llm.prompts import canonical_reply
+from soulread.training.goe_llm.prompts import canonical_reply, prompt_order
 
 T = TypeVar("T")
 
@@ -47,6 +47,12 @@ def read_examples(
     return examples
 
 
+def through_bracket(lm: TreeModel, start: int, nodes: list[int], length: int) -> list[int]:
+    """`nodes` follow `start`. Keep them up to the one that completes the first `length` characters."""
+    reached = (count for count, node in enumerate(nodes, 1) if len(lm.text(start, node)) >= length)
+    return nodes[: next(reached, len(nodes))]
+
+
 def check_prompt_length(longest: int, limit: int) -> None:
     if longest > limit:
         raise SoulreadError(f"A prompt has {longest} tokens; llm.max_prompt_tokens is {limit}.")
@@ -67,7 +73,7 @@ def run_frozen_blocks(
     """
     distinct = sorted(
         set(examples),
-        key=lambda e: (e.description, e.situation.rounds, e.situation.board, e.situation.card, e.label),
+        key=lambda e: (e.description, prompt_order(e.situation), e.label),
     )
     if draws >= len(distinct):
         for part in progress(micro_batches(distinct, size), "Frozen blocks"):

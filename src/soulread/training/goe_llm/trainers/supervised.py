@@ -12,7 +12,13 @@ from soulread.core.seeds import generator
 from soulread.llm.tree_model import Batch, TreeModel
 from soulread.training.goe_llm.config import FitConfig, LanguageModelConfig
 from soulread.training.goe_llm.prompts import BEFORE_STYLE, reply_opening
-from soulread.training.goe_llm.trainers.examples import Example, batches, micro_batches, run_frozen_blocks
+from soulread.training.goe_llm.trainers.examples import (
+    Example,
+    batches,
+    micro_batches,
+    run_frozen_blocks,
+    through_bracket,
+)
 from soulread.training.goe_llm.trainers.optimiser import ClippedAdam
 
 RUN_LENGTH = 8
@@ -23,7 +29,7 @@ CLOSING_EVERY = 4
 
 
 class Fit:
-    """Without labels every legal action is taught equally: format, and no poker."""
+    """Without labels every legal action is taught equally: format, and no play."""
 
     def __init__(
         self,
@@ -86,10 +92,15 @@ def _style_node(lm: TreeModel, example: Example, opening: list[int]) -> list[int
 
 
 def _reply_parts(lm: TreeModel, example: Example) -> tuple[list[int], list[int], list[int]]:
-    """The nodes before the action, its first one, and for some prompts those after it."""
+    """The nodes before the action, those that choose it, and for some prompts those after it.
+
+    Poker's actions differ in their first token. Elsewhere only the bracket tells `Bid 1` from `Bid 10`.
+    """
     nodes = example.reply_nodes(lm, example.label)
     text = reply_opening(example.situation, example.style)
     opening = lm.tree.between(example.prompt, lm.append(example.prompt, text))
     at = sum(node in opening for node in nodes)
+    length = len(f"{text}{example.label}]")
+    end = at + 1 if example.situation.is_poker else len(through_bracket(lm, example.prompt, nodes, length))
     is_closed = crc32(f"{example.description}{example.situation.key}".encode()) % CLOSING_EVERY == 0
-    return nodes[:at], nodes[at : at + 1], nodes[at + 1 :] * is_closed
+    return nodes[:at], nodes[at:end], nodes[end:] * is_closed
