@@ -81,3 +81,8 @@ recipes.plus-both-style: absent
 models.smaller: absent
 models.larger: absent
 windows.kuhn_poker.lengths: [10]
+games.dice: absent
+games.goofspiel: absent
+mixtures.dice: absent
+mixtures.goofspiel: absent
+recipes.short: absent
