@@ -15,7 +15,7 @@ from soulread.core.params import current_workspace, template_root
 from soulread.workflow.graph import read_graph
 from soulread.workflow.running.dvc_adapter import dvc_errors, locked_repo
 from soulread.workflow.upgrade.files import PIPELINE_FILE, apply_change, free_name, plan_changes
-from soulread.workflow.upgrade.trained import record_as_current, reusable_stages, write_settings
+from soulread.workflow.upgrade.trained import reuse_training
 from soulread.workflow.workspace import LINK, link_package, shipped_record, write_record
 
 FIRST_RELEASE = PACKAGE / "compat" / "releases" / "7f901aa.json"
@@ -54,16 +54,7 @@ def upgrade() -> dict[str, Any]:
             for each in changes
         ]
         write_record(workspace, shipped)
-    result: dict[str, Any] = {"files": files, "reused": [], "stale": [], "warnings": []}
-    try:
-        result["reused"] = _reuse_training(workspace, shipped)
-        result["stale"] = _stale_stages(workspace)
-    except SoulreadError as error:
-        result["warnings"].append(
-            f"The files are upgraded, but the pipeline cannot run yet: {error} "
-            "Mend that, then run `soulread upgrade` again, so that it can keep your trained models."
-        )
-    return result
+    return {"files": files, "reused": [], "stale": [], "warnings": []} | _check_stages(workspace, shipped)
 
 
 def _is_clone(workspace: Path) -> bool:
@@ -102,22 +93,17 @@ def _relink(workspace: Path) -> list[dict[str, Any]]:
     return [{"path": LINK, "action": "replaced" if yours else "updated", "yours": yours, "note": ""}]
 
 
-def _reuse_training(workspace: Path, shipped: Record) -> list[str]:
-    with locked_repo(workspace, say) as repo, dvc_errors():
-        reusable = reusable_stages(repo, shipped)
-    if settings := sorted({name for names in reusable.values() for name in names}):
-        write_settings(workspace, settings)
-    if reusable:
+def _check_stages(workspace: Path, shipped: Record) -> dict[str, list[str]]:
+    """The repository is opened anew, since DVC reads .dvcignore only once."""
+    say("Checking which stages have to run again.")
+    try:
         with locked_repo(workspace, say) as repo, dvc_errors():
-            record_as_current(repo, list(reusable))
-    return list(reusable)
-
-
-def _stale_stages(workspace: Path) -> list[str]:
-    with locked_repo(workspace, say) as repo, dvc_errors():
-        graph = read_graph(repo)
-        return [
-            name
-            for name in nx.lexicographical_topological_sort(graph)
-            if graph.nodes[name]["stage"].changed()
-        ]
+            graph = read_graph(repo)
+            reused, order = reuse_training(repo, graph, shipped), nx.lexicographical_topological_sort(graph)
+            return {
+                "reused": reused,
+                "stale": [name for name in order if graph.nodes[name]["stage"].changed()],
+            }
+    except SoulreadError as error:
+        advice = "Mend that and run `soulread upgrade` again, so that it can keep your trained models."
+        return {"warnings": [f"The pipeline cannot run yet. {str(error).rstrip('.')}. {advice}"]}

@@ -6,7 +6,6 @@ one whose inputs turn out to differ.
 """
 
 import hashlib
-import os
 import shutil
 import subprocess
 import sys
@@ -14,16 +13,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import networkx as nx
 from dvc.dependency import ParamsDependency
 from dvc.dvcfile import Lockfile
 from dvc.repo import Repo
+from dvc.stage import PipelineStage
 
 from soulread.compat.outdated import Record
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text, replacing
 from soulread.core.param_keys import resolved
 from soulread.core.params import PARAMS_FILE, read_params, read_yaml
-from soulread.workflow.graph import read_graph
 
 # By stage, the `code_digest` of the earlier code that gives the same outputs as today's. A slow test in
 # tests/release runs each again and compares. Remove a stage when a change alters what it writes.
@@ -56,43 +56,47 @@ def _has_same_params(entry: Mapping[str, Any], params: dict[str, Any], workspace
     return True
 
 
-def reusable_stages(repo: Repo, shipped: Record) -> dict[str, list[str]]:
-    """Those that ran with a release's code and today's params, each with its `settings` stages."""
-    workspace, found = Path(repo.root_dir), {}
-    if not (workspace / "dvc.lock").is_file():
-        return {}
-    graph, params = read_graph(repo), read_params(workspace)
-    for name, entry in (read_yaml(workspace / "dvc.lock").get("stages") or {}).items():
-        if name not in graph or SAME_RESULTS.get(name.partition("@")[0]) != code_digest(entry):
-            continue
-        stage = graph.nodes[name]["stage"]
-        scripts = [dep.def_path for dep in stage.deps if dep.def_path in shipped.files.keys() - {PARAMS_FILE}]
-        is_shipped = all(read_text(workspace / s).replace("\r\n", "\n") == shipped.files[s] for s in scripts)
-        if is_shipped and stage.cmd == entry.get("cmd") and _has_same_params(entry, params, workspace):
-            found[name] = [
-                maker for maker in graph.predecessors(name) if maker.startswith(f"{SETTINGS_STAGE}@")
-            ]
-    return found
+def _is_reusable(stage: PipelineStage, entry: Mapping[str, Any], shipped: Record) -> bool:
+    """Whether it ran with a release's own code and today's params, and would now run with this release's."""
+    if SAME_RESULTS.get(stage.name.partition("@")[0]) != code_digest(entry) or stage.cmd != entry.get("cmd"):
+        return False
+    workspace = Path(stage.repo.root_dir)
+    scripts = {dep.def_path for dep in stage.deps} & shipped.files.keys() - {PARAMS_FILE}
+    is_shipped = all(read_text(workspace / s).replace("\r\n", "\n") == shipped.files[s] for s in scripts)
+    return is_shipped and _has_same_params(entry, read_params(workspace), workspace)
 
 
-def write_settings(workspace: Path, stages: list[str]) -> None:
-    """They only copy params into files, in a second or two."""
-    env = os.environ | {
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    }
-    command = [sys.executable, "-m", "dvc", "repro", "--single-item", *stages]
-    done = subprocess.run(command, cwd=workspace, env=env, capture_output=True, text=True)
+def _write_settings(stage: PipelineStage) -> None:
+    """Run a stage that only copies a game's params into the files that its trainers depend on."""
+    stage.remove_outs()
+    command = [sys.executable, "-m", f"stages.{SETTINGS_STAGE}", stage.name.partition("@")[2]]
+    done = subprocess.run(command, cwd=stage.repo.root_dir, capture_output=True, text=True)
     if done.returncode:
-        raise SoulreadError(" ".join(done.stderr.split())[-500:].removeprefix("Error: "))
+        raise SoulreadError(done.stderr.strip().rpartition("\n")[2].removeprefix("Error: "))
+    stage.save()
+    stage.commit()
 
 
-def record_as_current(repo: Repo, names: list[str]) -> None:
-    graph, lock = read_graph(repo), Path(repo.root_dir, "dvc.lock")
-    stages = [graph.nodes[name]["stage"] for name in names]
-    for dep in (dep for stage in stages for dep in stage.deps):
+def reuse_training(repo: Repo, graph: nx.DiGraph, shipped: Record) -> list[str]:
+    """Record the stages that can be spared as up to date, and return their names."""
+    lock, stages = Path(repo.root_dir, "dvc.lock"), graph.nodes(data="stage")
+    entries = read_yaml(lock).get("stages") or {} if lock.is_file() else {}
+    names = [
+        name
+        for name, entry in entries.items()
+        if name in graph and _is_reusable(stages[name], entry, shipped)
+    ]
+    if not names:
+        return []
+    makers = {maker for name in names for maker in graph.predecessors(name)}
+    settings = sorted(name for name in makers if name.startswith(f"{SETTINGS_STAGE}@"))
+    for name in settings:
+        _write_settings(stages[name])
+    for dep in (dep for name in names for dep in stages[name].deps):
         is_setting = isinstance(dep, ParamsDependency) or Path(dep.def_path).parent.name == SETTINGS_STAGE
         if is_setting or dep.def_path.startswith(CODE_FOLDERS):
             dep.save()
     with replacing(lock) as scratch:
         shutil.copy(lock, scratch)
-        Lockfile(repo, str(scratch)).dump_stages(stages)
+        Lockfile(repo, str(scratch)).dump_stages([stages[name] for name in (*settings, *names)])
+    return names
