@@ -6,11 +6,18 @@ import sys
 
 import pytest
 
+from soulread.compat.outdated import PACKAGE, read_record
 from soulread.core.params import template_root
+from soulread.workflow.workspace import shipped_record
 
 pytestmark = pytest.mark.slow
 PIP = (sys.executable, "-m", "pip", "--quiet")
 OFFLINE = ("--no-deps", "--no-index", "--no-build-isolation")
+
+
+def package_files(package):
+    files = (path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {path.relative_to(package) for path in files}
 
 
 def install_and_init(shell, folder, source):
@@ -20,7 +27,9 @@ def install_and_init(shell, folder, source):
     shell(folder / "site/bin/soulread", "init", "work", "--preset", "smoke", cwd=folder, **env)
     workspace = folder / "work"
     assert (workspace / "src/soulread").resolve() == folder / "site/soulread"
-    assert (workspace / "src/soulread/pipeline/report/page.html").is_file()
+    assert package_files(folder / "site/soulread") >= package_files(PACKAGE)
+    assert read_record(workspace) == shipped_record()
+    shell(sys.executable, "-c", "from soulread.pipeline.workspace import preset", cwd=folder, **env)
     return workspace, lambda *command, **options: shell(*command, cwd=workspace, **env, **options)
 
 
@@ -39,11 +48,9 @@ def test_a_wheel_makes_a_workspace_for_soulread_run(shell, tmp_path):
 
 def test_a_git_url_makes_a_workspace_for_dvc_repro(shell, tmp_path):
     # A repository of the files as they are now, since the checkout may have changes or no history.
-    source, ignored = (
-        tmp_path / "source",
-        shutil.ignore_patterns(".*", "data", "models", "__pycache__", "wandb"),
-    )
+    source, ignored = tmp_path / "source", shutil.ignore_patterns(".*", "data", "models", "src", "wandb")
     shutil.copytree(template_root(), source, ignore=ignored)
+    shutil.copytree(template_root() / "src", source / "src", ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(template_root() / ".gitignore", source)
     commit = "git init -q && git add -A && git -c user.name=t -c user.email=t@localhost commit -qm Source"
     shell("sh", "-ec", commit, cwd=source)
