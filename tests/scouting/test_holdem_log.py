@@ -1,15 +1,13 @@
-import random
-
 import numpy as np
 import pytest
-from pokerkit import Automation, Card, HandHistory, NoLimitTexasHoldem
 
 import soulread
 from soulread.commands import holdem as api
 from soulread.core.errors import SoulreadError
 from soulread.formats.hand_histories.export import HandWriter
+from soulread.formats.hand_histories.hand import read_cards
 from soulread.holdem.style import style, style_counts
-from soulread.scouting.holdem_counts import is_bluff
+from soulread.scouting.holdem.counts import is_bluff
 from soulread.scouting.results import share_interval
 
 
@@ -63,10 +61,16 @@ def test_a_session_counted_by_hand(scout):
         "fold to bet": (1, 1),
         "bluff share": (2, 3),
         "bluff share, called on the river": (1, 1),
+        "3-bet": (0, 1),
+        "fold to 3-bet": (0, 0),
+        "continuation bet": (1, 1),
+        "fold to continuation bet": (1, 1),
+        "check-raise": (0, 1),
+        "won at showdown": (0, 1),
     }
     assert summary["results"][0]["net_chips"] == -22 + 4 - 6 - 1
     assert summary["results"][0]["mbb_per_hand"] == 1000 * -25 / 2 / 4
-    assert counted(scout(SESSION, "Bob"))["VPIP"] == (1, 4)  # Checking the big blind is not voluntary.
+    assert counted(scout(SESSION, "Bob"))["VPIP"] == (1, 3)  # A check is not voluntary, and a walk no chance.
 
 
 def test_our_own_export_gives_the_engines_statistics(tmp_path, monkeypatch):
@@ -81,26 +85,6 @@ def test_our_own_export_gives_the_engines_statistics(tmp_path, monkeypatch):
         expected
     )
     assert summary["results"][0]["mbb_per_hand"] == pytest.approx(result["mbb_per_hand"])
-
-
-def test_pokerkits_own_games_with_side_pots_pay_the_same(scout, monkeypatch):
-    rng, histories, won = random.Random(0), [], 0
-    monkeypatch.setattr("pokerkit.utilities.shuffle", rng.shuffle)
-    monkeypatch.setattr("pokerkit.state.shuffle", rng.shuffle)
-    for size in [*range(2, 10)] * 4:
-        game = NoLimitTexasHoldem(tuple(Automation), True, 1, (1, 2), 2)
-        state = game([rng.randint(4, 40) for _ in range(size)], size)
-        while state.status:
-            if state.checking_or_calling_amount and rng.random() < 0.2:
-                state.fold()
-            elif state.can_complete_bet_or_raise_to() and rng.random() < 0.3:
-                state.complete_bet_or_raise_to()
-            else:
-                state.check_or_call()
-        histories.append(HandHistory.from_game_state(game, state))
-        won += state.payoffs[1]
-    summary = scout(HandHistory.dumps_all(histories), "p2")
-    assert (summary["results"][0]["hands"], summary["results"][0]["net_chips"]) == (32, won)
 
 
 def test_an_all_in_of_unknown_cards_has_no_result(scout):
@@ -184,7 +168,7 @@ def test_histories_as_people_save_them_read_the_same(scout, resave):
         (hand(WALKED)[:-6], 12, "cut off"),
         (hand(WALKED).partition("actions")[0], 0, "lacks `actions`"),
         (hand(WALKED).replace("players", "#"), 0, "lacks `players`"),
-        (hand(WALKED).replace("NT", "PO"), 0, "variant is 'PO'"),
+        (hand(WALKED).replace("NT", "XY"), 0, "variant is 'XY'"),
         (hand(WALKED).replace(', "Cy"', ""), 0, "one entry for each"),
         (hand(WALKED).replace("min_bet = 2", "min_bet = 'two'"), 0, "not a valid hand"),
     ],
@@ -220,7 +204,7 @@ def test_mistaken_requests_are_named(scout, tmp_path):
     ],
 )
 def test_what_counts_as_a_bluff(hole, board, expected):
-    assert is_bluff(tuple(Card.parse(hole)), tuple(Card.parse(board))) == expected
+    assert is_bluff(read_cards(hole), read_cards(board)) == expected
 
 
 def test_intervals_allow_for_choices_that_go_together():

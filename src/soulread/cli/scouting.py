@@ -9,7 +9,7 @@ import click
 import soulread
 from soulread.cli.games import ARGUMENTS
 from soulread.cli.output import json_option, say, show
-from soulread.core.errors import SoulreadError
+from soulread.core.errors import SoulreadError, printable
 
 
 def _budget(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -25,7 +25,7 @@ def _budget(_context: click.Context, _option: click.Parameter, text: str | None)
 
 @click.command()
 @click.argument("log")
-@click.option("--player", required=True, metavar="NAME", help="Whom to scout.")
+@click.option("--player", metavar="NAME", help="Whom to scout.  [default: list the log's players]")
 @click.option(
     "--max-exploitability",
     metavar="X",
@@ -43,23 +43,21 @@ def _budget(_context: click.Context, _option: click.Parameter, text: str | None)
 def scout(as_json: bool, **options: Any) -> None:
     """How a player plays, how to beat them and what that risks.
 
-    LOG is an ACPC log of Kuhn or Leduc, or hold'em hand histories: a .phh or .phhs file, or a folder of them.
+    LOG is an ACPC log of Kuhn or Leduc, or hold'em hand histories: a file or folder of PokerStars or
+    GGPoker text, Open Hand History JSON, ACPC logs or PHH.
     """
     summary = soulread.scout(**options)
     if as_json:
         show(summary, as_json)
         return
-    from tabulate import tabulate
+    from soulread.scouting.terminal import players_text, report_text
 
-    from soulread.scouting.wording import headline, printable, sections
-
-    parts = [f"{summary['player']}: {headline(summary)}"]
-    for title, text, rows in sections(summary):
-        table = tabulate(rows, headers="keys", disable_numparse=True) if rows else ""
-        parts.append("\n".join(filter(None, [title.upper(), text, table])))
     written = [options[name] for name in ("out", "page", "csv") if options[name]]
-    parts.append(f"Wrote {', '.join(written)}." if written else "--page FILE writes the full report.")
-    click.echo(printable("\n\n".join(parts)))
+    if "players" in summary:
+        text, hint = players_text(summary), "--player NAME scouts one of them."
+    else:
+        text, hint = report_text(summary), "--page FILE writes the full report."
+    say(f"{text}\n\n" + (f"Wrote {', '.join(written)}." if written else hint))
 
 
 @click.command(epilog=ARGUMENTS)
@@ -80,8 +78,6 @@ def ask(
     if as_json:
         show(answer, as_json)
         return
-    from soulread.scouting.wording import printable
-
     click.echo(f"{answer['situation']} (seat {answer['seat']})\n")
     chances = answer["probabilities"]
     if "note" in answer:

@@ -3,20 +3,84 @@
 from collections.abc import Iterator
 from typing import Any
 
+from soulread.scouting.holdem.statistics import BY_POSITION
 from soulread.scouting.wording import Section, about, between
+
+NOTES = {
+    "duplicates": "Duplicate hands left out: {duplicates:,}.",
+    "other_games": "Hands of another game left out: {other_games:,}.",
+    "cancelled": "Cancelled hands left out: {cancelled:,}.",
+    "unread_files": "Files that were not read: {unread_files:,}. The first is {first_unread_file}.",
+    "unknown_winner": "Hands without a known winner, left out of the results: {unknown_winner:,}.",
+    "overruled": "Hands whose stated result does not fit their actions, and was passed over: {overruled:,}.",
+}
+
+
+def notes(summary: dict[str, Any]) -> str:
+    """Whether rake is included, and what was left out."""
+    after, before = summary["pots_after_rake"], summary["pots_before_rake"]
+    if not before:
+        rake = "Rake is included: results are after any rake."
+    elif not after:
+        rake = "Rake is not included: the log does not give it, so results are before rake."
+    else:
+        rake = (
+            f"Rake is included in {after:,} of the {after + before:,} pots won. The others are before rake."
+        )
+    return "\n".join([rake, *left_out(summary)])
+
+
+def left_out(summary: dict[str, Any]) -> list[str]:
+    return [text.format(**summary) for key, text in NOTES.items() if summary.get(key)]
 
 
 def sections(summary: dict[str, Any]) -> Iterator[Section]:
-    (result,) = summary["results"]
-    unsettled = summary["hands"] - result["hands"]
-    row = {
-        "hands": f"{result['hands']:,}",
-        "net chips": f"{result['net_chips']:+,.10g}",
-        "thousandths of a big blind a hand": about(result["mbb_per_hand"], result["ci95"], digits=0),
-    }
-    yield Section(
-        "Results", f"The log gives no winner for {unsettled:,} showdowns." if unsettled else "", [row]
-    )
+    yield _leaks(summary["leaks"])
+    yield _results(summary)
+    yield _statistics(summary["statistics"])
+    yield _positions(summary["positions"])
+
+
+def _leaks(leaks: list[dict[str, Any]]) -> Section:
+    rows = [
+        {
+            "do this": leak["advice"],
+            "because the player": leak["leak"],
+            "big blinds gained": f"{leak['gain_bb']:.1f} for {leak['gain_for']}" if leak["gain_for"] else "",
+        }
+        for leak in leaks
+    ]
+    if not rows:
+        return Section(
+            "What to do", "These hands show no leak beyond doubt. Most take hundreds of hands to show.", []
+        )
+    return Section("What to do", "Gains are estimates, and last only until the player adjusts.", rows)
+
+
+def _results(summary: dict[str, Any]) -> Section:
+    rows = [
+        {
+            "currency": "all" if row["currency"] == "mixed" else row["currency"],
+            "hands": f"{row['hands']:,}",
+            "net": "" if row["currency"] == "mixed" else f"{row['net_chips']:+,.15g}",
+            "big blinds a hundred hands": about(row["bb_per_100"], row["bb_per_100_ci95"], digits=1),
+            "with all-ins at equity": about(row["all_in_bb_per_100"], row["all_in_ci95"], digits=1),
+        }
+        for row in summary["results"]
+    ]
+    text = notes(summary)
+    if summary["all_ins"]:
+        text += f"\nAll-ins paid at equity in the last column: {summary['all_ins']:,}."
+    if summary["all_ins_unseen"]:
+        text += f"\nAll-ins with a hidden hand, whose luck stays in: {summary['all_ins_unseen']:,}."
+    return Section("Results", text, rows)
+
+
+def _percent(share: float | None, form: str = ".1%") -> str:
+    return "" if share is None else f"{share:{form}}"
+
+
+def _statistics(statistics: list[dict[str, Any]]) -> Section:
     rows = [
         {
             "table size": row["table_size"],
@@ -24,10 +88,28 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
             "share": between(row["share"], row["low"], row["high"], ".1%"),
             "counted": f"{row['count']:,} of {row['of']:,}"
             + (f", {row['unseen']:,} unseen" if row["unseen"] else ""),
+            "pool": _percent(row["pool"]),
+            "shrunk": _percent(row["shrunk"]),
         }
-        for row in summary["statistics"]
+        for row in statistics
+        if row["of"] or row["table_size"] == "all"
     ]
-    text = "A bluff is a bet or raise after the flop with no better kind of hand than the board's own."
-    if any(row["unseen"] for row in summary["statistics"]):
-        text += " Unseen cards could go either way, so a share that has any is given only as bounds."
-    yield Section("Statistics", text, rows)
+    text = (
+        "The pool is the log's other players. Shrunk is the player's share drawn toward the pool's, which is "
+        "the better guess from few hands.\n"
+        "A bluff is a bet or raise after the flop with no better kind of hand than the board's own."
+    )
+    if any(row["unseen"] for row in statistics):
+        text += "\nUnseen cards could go either way, so a share that has any is given only as bounds."
+    return Section("Statistics", text, rows)
+
+
+def _positions(positions: list[dict[str, Any]]) -> Section:
+    rows = {name: {"statistic": name} for name in BY_POSITION}
+    for row in positions:
+        shares = " / ".join(_percent(row[key], ".0%") or "?" for key in ("shrunk", "pool"))
+        rows[row["statistic"]][row["position"]] = (
+            f"{shares} ({row['count']:,} of {row['of']:,})" if row["of"] else ""
+        )
+    text = "Each cell has the player's shrunk share, then the pool's, then the player's count."
+    return Section("By position", text, list(rows.values()))

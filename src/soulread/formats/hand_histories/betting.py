@@ -1,0 +1,197 @@
+"""The rules of a hold'em hand's betting and dealing, for any table size."""
+
+from typing import NamedTuple
+
+from soulread.core.errors import SoulreadError
+from soulread.formats.hand_histories.hand import (
+    BOARD,
+    CALL,
+    CHECK,
+    FOLD,
+    MUCK,
+    RAISE,
+    SHOW,
+    Cards,
+    Hand,
+    IllegalAction,
+)
+from soulread.formats.hand_histories.money import UNKNOWN_STACK, digits
+from soulread.holdem.cards import NO_CARD
+
+PREFLOP, FLOP, TURN, RIVER = range(4)
+BOARD_SIZES = (0, 3, 4, 5)  # By street.
+
+
+class Decision(NamedTuple):
+    seat: int
+    street: int
+    verb: int  # FOLD, CHECK, CALL or RAISE.
+    paid: int
+    to_call: int
+    pot: int  # Before the decision, with this street's bets.
+    players: int  # Who have not folded.
+    can_raise: bool  # It faces a bet, and both it and some other player have chips beyond that.
+
+
+class Betting:
+    """Plays a hand's actions through. The first that breaks a rule raises IllegalAction."""
+
+    def __init__(self, hand: Hand) -> None:
+        self.hand, seats = hand, range(len(hand.stacks))
+        self.antes = list(map(min, hand.antes, hand.stacks))
+        self.behind = [stack - ante for stack, ante in zip(hand.stacks, self.antes, strict=True)]
+        self.bets = list(map(min, hand.blinds, self.behind))  # On this street.
+        self.behind = [stack - bet for stack, bet in zip(self.behind, self.bets, strict=True)]
+        self.staked = self.bets.copy()  # On every street, without antes.
+        self.pot = sum(self.antes) + sum(self.bets) + hand.house_money
+        self.standing = list(seats)
+        self.street = PREFLOP
+        self.highest = max(*self.bets, hand.big_blind if hand.owes_full_blind else 0)
+        self.largest_raise = 0
+        self.acted: set[int] = set()  # On this street.
+        self.waiting = self._able_after(hand.last_blind)
+        self.decisions: list[Decision] = []
+        self.holes: list[Cards] = [()] * len(seats)  # The known cards only.
+        self.shown: set[int] = set()
+        self.mucked: list[int] = []
+        self.boards: list[Cards] = [()]  # One for each time that the hand is run.
+        self._dealt: set[int] = set()
+
+        for index, (verb, seat, amount, cards) in enumerate(hand.actions):
+            try:
+                if verb <= RAISE:
+                    self._decide(verb, seat, amount)
+                elif verb == BOARD:
+                    self._deal_board(cards)
+                else:
+                    self._see(verb, seat, cards)
+            except IllegalAction as error:
+                raise IllegalAction(str(error), index) from None
+        if len(self.standing) > 1 and not (len(self.boards[-1]) == 5 and self._close_street()):
+            raise SoulreadError("its actions stop before the hand is over")
+
+    @property
+    def last_street(self) -> int:
+        """The street on which the betting ended."""
+        return self.decisions[-1].street if self.decisions else PREFLOP
+
+    def _able_after(self, last: int) -> list[int]:
+        able = [seat for seat in self.standing if self.behind[seat]]
+        return [seat for seat in able if seat > last] + [seat for seat in able if seat <= last]
+
+    def _decide(self, verb: int, seat: int, amount: int) -> None:
+        waiting = self.waiting
+        while waiting and waiting[0] != seat and self._passes(waiting[0]):
+            del waiting[0]
+        if not waiting or waiting[0] != seat:
+            turn = f"{self.hand.names[waiting[0]]!r:.40} is to act" if waiting else "the betting is over"
+            raise IllegalAction(f"is not legal there: {turn}")
+        del waiting[0]
+        due, players = min(self.highest - self.bets[seat], self.behind[seat]), len(self.standing)
+        can_raise = 0 < due < self.behind[seat] and not self._covers_the_rest(seat, self.highest)
+        if verb == FOLD:
+            paid = 0
+            self.standing.remove(seat)
+            if players == 2:
+                waiting.clear()
+        elif verb == RAISE:
+            paid = amount - self.bets[seat]
+            self._raise(seat, amount, paid)
+        else:
+            paid = due if verb == CALL and not amount else amount
+            if paid != due and not (paid < due and self._covers_the_rest(seat, self.bets[seat] + paid)):
+                raise IllegalAction(f"is not legal there: it is {digits(due)} to call")
+            verb = CALL if paid else CHECK
+        self.decisions.append(Decision(seat, self.street, verb, paid, due, self.pot, players, can_raise))
+        self.acted.add(seat)
+        if paid:
+            self.bets[seat] += paid
+            self.staked[seat] += paid
+            self.behind[seat] -= paid
+            self.pot += paid
+
+    def _raise(self, seat: int, amount: int, paid: int) -> None:
+        hand, step = self.hand, amount - self.highest
+        least = hand.big_bet if hand.big_bet and self.street >= TURN else hand.min_bet
+        if paid > self.behind[seat]:
+            raise IllegalAction(f"is not legal there: the player has only {digits(self.behind[seat])} left")
+        if hand.big_bet:
+            if step > least:
+                raise IllegalAction(f"is not legal there: the limit is {digits(least)}")
+            is_full = step == least or amount % least == 0  # It may complete a short all-in.
+        else:
+            if seat in self.acted and self.highest - self.bets[seat] < self.largest_raise:
+                raise IllegalAction("is not legal there: a short all-in does not reopen the betting")
+            least = max(least, self.largest_raise)
+            is_full = step >= least
+        if step > 0 and not is_full and hand.stacks[seat] == UNKNOWN_STACK:
+            self.behind[seat] = paid
+        if step <= 0 or not (is_full or paid == self.behind[seat] or self._covers_the_rest(seat, amount)):
+            raise IllegalAction(f"is not legal there: the least raise is to {digits(self.highest + least)}")
+        self.highest, self.largest_raise = amount, max(step, self.largest_raise)
+        self.waiting = self._able_after(seat)[:-1]
+
+    def _covers_the_rest(self, seat: int, bet: int) -> bool:
+        """No one could match more. Sites differ on whether the rest is put in and handed back."""
+        for other in self.standing:
+            if self.bets[other] + self.behind[other] > bet and other != seat:
+                return False
+        return True
+
+    def _passes(self, seat: int) -> bool:
+        """Whether a log may leave out this player's turn.
+
+        One who has the others covered need not check. And where a stack is unknown, an all-in shows only in
+        that the player takes no more turns, so the stack is then taken to be spent.
+        """
+        if self._covers_the_rest(seat, self.bets[seat]):
+            return True
+        if self.hand.stacks[seat] != UNKNOWN_STACK or seat in self.acted or self.street == PREFLOP:
+            return False
+        last = next((step for step in reversed(self.decisions) if step.seat == seat), None)
+        if last and last.paid:
+            self.behind[seat] = 0
+        return not self.behind[seat]
+
+    def _close_street(self) -> bool:
+        """Whether the betting can end here. One player's all-in can excuse another, so it looks twice."""
+        for _ in range(2):
+            self.waiting = [seat for seat in self.waiting if not self._passes(seat)]
+        return not self.waiting
+
+    def _deal_board(self, cards: Cards) -> None:
+        if len(self.standing) == 1:
+            raise IllegalAction("is not legal there: the hand is over")
+        if not self._close_street():
+            raise IllegalAction(f"is not legal there: {self.hand.names[self.waiting[0]]!r:.40} is to act")
+        if len(self.boards[-1]) == 5 and self.last_street < RIVER:
+            self.boards.append(self.boards[0][: BOARD_SIZES[self.last_street]])
+        board = self.boards[-1] + cards
+        if len(cards) != (1 if self.boards[-1] else 3) or len(board) > 5:
+            raise IllegalAction("is not legal there: a board is three cards, then one, then one")
+        self._take(cards)
+        self.boards[-1] = board
+        if len(self.boards) == 1:
+            self.street += 1
+            self.bets, self.highest, self.largest_raise, self.acted = [0] * len(self.bets), 0, 0, set()
+            self.waiting = self._able_after(-1)
+
+    def _see(self, verb: int, seat: int, cards: Cards) -> None:
+        if not 0 <= seat < len(self.holes):
+            raise IllegalAction("is not legal there: there is no such player")
+        if cards != (NO_CARD, NO_CARD):
+            new = tuple([card for card in cards if card != NO_CARD and card not in self.holes[seat]])
+            self.holes[seat] += new
+            if len(self.holes[seat]) > 2:
+                raise IllegalAction("gives the player more than two cards")
+            self._take(new)
+            if verb == SHOW and len(self.holes[seat]) == 2:
+                self.shown.add(seat)
+        if verb == MUCK:
+            self.mucked.append(seat)
+
+    def _take(self, cards: Cards) -> None:
+        for card in cards:
+            if card in self._dealt and card != NO_CARD:
+                raise IllegalAction("deals a card that is already out")
+            self._dealt.add(card)
