@@ -45,6 +45,7 @@ _EXPORTS = {
     "cycles": "commands.games:cycles",
     "convert": "commands.games:convert",
     "to_openspiel": "commands.games:to_openspiel",
+    "convert_hands": "commands.scouting:convert_hands",
     "scout": "commands.scouting:scout",
     "ask": "commands.ask:ask",
     "play": "commands.play:play",

@@ -1,11 +1,13 @@
 """Commands on the small games."""
 
+import os
 from typing import Any
 
 import click
 
 import soulread
 from soulread.cli.output import json_option, say, show
+from soulread.core.errors import SoulreadError
 
 ARGUMENTS = """GAME is kuhn_poker, leduc_poker or any OpenSpiel game string, such as liars_dice.
 
@@ -71,11 +73,26 @@ def cycles(game: str, policies: tuple[str, ...], tolerance: float | None, as_jso
 
 
 @click.command(epilog=ARGUMENTS)
-@click.argument("game")
-@click.argument("policy")
-@click.option("--out", required=True, metavar="FILE", help="Named .json, .csv or .strategy (ACPC).")
+@click.argument("game", metavar="GAME|LOG")
+@click.argument("policy", required=False)
+@click.option(
+    "--out", required=True, metavar="FILE", help="Named .json, .csv or .strategy (ACPC); for a LOG, .phhs."
+)
 @click.option("--format", "kind", metavar="NAME", help="json, csv, acpc or openspiel.  [default: by suffix]")
-def convert(game: str, policy: str, out: str, kind: str | None) -> None:
-    """Write POLICY as a policy file, in any format."""
+@click.option("--skip-bad", is_flag=True, help="Count a LOG's illegal or cut-off hands and go on.")
+def convert(game: str, policy: str | None, out: str, kind: str | None, skip_bad: bool) -> None:
+    """Write a GAME's POLICY as a policy file in any format, or a hold'em LOG as PHH.
+
+    LOG is a file or folder of hand histories that `scout` reads.
+    """
+    if policy is None:
+        from soulread.scouting.terminal import converted_text
+
+        if not os.path.exists(game):  # noqa: PTH110 - Never raises.
+            raise SoulreadError(f"There is no log {game}. To convert a policy, give GAME and POLICY.")
+        if kind and kind.lower() not in ("phh", "phhs"):
+            raise SoulreadError(f"Hand histories are written as PHH, not as {kind}.")
+        say(converted_text(soulread.convert_hands(game, out, skip_bad), out))
+        return
     soulread.convert(game, policy, out, kind)
     say(f"Wrote {out}.")

@@ -5,7 +5,7 @@ from typing import Any
 from tabulate import tabulate
 
 from soulread.core.errors import printable
-from soulread.scouting.holdem.wording import notes
+from soulread.scouting.holdem.wording import left_out, notes
 from soulread.scouting.wording import headline, sections
 
 LISTED_PLAYERS = 50
@@ -39,6 +39,13 @@ def players_text(summary: dict[str, Any]) -> str:
     lines.append(f"\n{_table(rows)}")
     if len(players) > LISTED_PLAYERS:
         lines.append(f"And {len(players) - LISTED_PLAYERS:,} more, which --csv FILE and --json list.")
+    return "\n".join(lines)
+
+
+def converted_text(counts: dict[str, Any], out: str) -> str:
+    lines = [f"Wrote {out}. Hands: {counts['hands']:,}.", *left_out(counts)]
+    if counts["skipped"]:
+        lines.append(f"Bad hands left out: {counts['skipped']:,}. The first is at {counts['first_skipped']}.")
     return "\n".join(lines)
 
 
