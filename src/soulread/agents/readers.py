@@ -98,11 +98,12 @@ class Bayes(Reader):
 
     def plans(self, seat: int, memory: Floats) -> Floats:
         payoffs = opponent_posterior(self._population, memory) @ self._payoffs[seat]
-        return _best_plans(self._population.game.form, payoffs, self._population.gto, seat)
+        return greedy_plans(self._population.game.form, payoffs, self._population.gto, seat)
 
 
 @njit(cache=True)
-def _best_plans(form: SequenceForm, payoffs: Floats, equilibrium: Policy, seat: int) -> Floats:
+def greedy_plans(form: SequenceForm, payoffs: Floats, equilibrium: Policy, seat: int) -> Floats:
+    """[match, sequence]: the best plan for each row of `fill_payoffs`, which are used up."""
     plans, policy = np.zeros_like(payoffs), np.zeros_like(equilibrium)
     for match in range(len(payoffs)):
         choose_best(form, payoffs[match], equilibrium, seat, policy)

@@ -118,7 +118,7 @@ class Registry:
             from soulread.agents.adaptive import Adaptive
 
             return Adaptive(known)
-        from soulread.agents.adaptive_safe import SafeAdaptive
+        from soulread.agents.adaptive import SafeAdaptive
 
         return SafeAdaptive(known, config.budgeted)
 
