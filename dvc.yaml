@@ -19,7 +19,7 @@ stages:
   settings:
     matrix: {game: "${games}"}
     cmd: python -m stages.settings ${item.game}
-    deps: [populations,
+    deps: [opponents, populations,
            stages/settings.py, stages/_paths.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
            src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm, src/soulread/training/profiler]

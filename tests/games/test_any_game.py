@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import sys
 
 import numpy as np
 import pyspiel
@@ -12,12 +13,15 @@ from open_spiel.python.algorithms import exploitability as theirs
 import soulread
 from soulread.core.errors import SoulreadError
 from soulread.formats.policy_file import read_policy, write_policy
+from soulread.formats.situations import parse_situation
 from soulread.games import guard, walk
 from soulread.games.exact import exploitability
 from soulread.games.game import load_game
+from soulread.games.sequence_form import uniform_policy
 from soulread.games.spiel import from_openspiel, to_openspiel
 from soulread.games.tree import CHANCE, TERMINAL
 from soulread.games.visible import decision_text, hand_features, lookalikes, seen_hand
+from soulread.opponents.rules import make_policy
 
 GAMES = [
     "dark_hex(board_size=2)",
@@ -225,3 +229,55 @@ def test_a_policy_with_memory_is_not_frozen_into_a_table():
     calls = itertools.count()
     with pytest.raises(SoulreadError, match="`act` and `observe`"):
         from_openspiel(load_game("kuhn_poker"), lambda _: {next(calls) % 2: 1.0}, "mine")
+
+
+def test_a_situation_is_found_on_one_line_or_several():
+    game = load_game(GAMES[-1])
+    for typed in (
+        game.infosets[40],
+        game.situations[40].key.upper(),
+        decision_text(game, 40).split("State: ")[1],
+    ):
+        assert parse_situation(game, typed) == 40
+    with pytest.raises(SoulreadError, match=r"not a situation.*such as 'Current player"):
+        parse_situation(game, "queen")
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"), [("early", [4, 1, 1]), ("late", [1, 1, 4]), ("noisy", [2, 2, 2])]
+)
+def test_a_leaning_moves_its_share_of_the_equilibrium(rule, expected):
+    game = load_game("matrix_rps")
+    policy = make_policy(game, rule, {"t": 0.5}, lambda: uniform_policy(game.form))
+    assert policy[game.sequences(1)] * 6 == pytest.approx(expected)
+    with pytest.raises(SoulreadError, match="needs Kuhn or Leduc"):
+        make_policy(game, "tight", {"t": 0.5}, lambda: policy)
+
+
+def test_a_policy_file_gets_no_module_imported(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "named_in_a_file.py").write_text("open('imported', 'w').close()")
+    (tmp_path / "p.json").write_text('{"format": 1, "game": "named_in_a_file:matrix_rps", "policy": {}}')
+    with pytest.raises(SoulreadError, match="this is a policy for"):
+        read_policy("p.json", load_game("matrix_rps"))
+    assert not (tmp_path / "imported").exists()
+    monkeypatch.setattr("sys.path", list(sys.path))
+    assert load_game("named_in_a_file:matrix_rps").spiel.num_players() == 2
+    assert (tmp_path / "imported").exists()
+
+
+def test_a_key_of_params_names_a_game_and_its_rules_file_is_tracked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in ("stages", "opponents"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "stages" / "opponents.py").touch()
+    for name, text in {"a": AUCTION, "b": AUCTION.replace("9 1", "8 2")}.items():
+        (tmp_path / "opponents" / f"{name}.efg").write_text(text)
+    (tmp_path / "params.yaml").write_text(
+        "games:\n  a: {openspiel: 'efg_game(filename=opponents/a.efg)', rules: Guess.}\n"
+        "  b: {openspiel: 'efg_game(filename=opponents/b.efg)'}\n"
+    )
+    game = load_game("a")
+    assert (game.name, game.spec.short_rules) == ("a", "Guess.")
+    assert game.fingerprint != load_game("b").fingerprint
+    assert len(soulread.evaluate("a", "counter-late")) == 2 * 8

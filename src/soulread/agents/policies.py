@@ -9,13 +9,12 @@ from typing import Any, TypeAlias
 from soulread.agents.config import EvaluationConfig
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath
-from soulread.core.params import param
 from soulread.formats.policy_source import IMPORT_PATH, load_policy, no_table, policy_of
 from soulread.formats.populations import build_population, held_out_population
 from soulread.games import cfr
-from soulread.games.config import UNLISTED_SOLVER, SolverConfig, solver_config
+from soulread.games.config import UNLISTED_SOLVER, SolverConfig, game_entry, solver_config
 from soulread.games.game import Game, load_game
-from soulread.games.sequence_form import Policy
+from soulread.games.sequence_form import Policy, uniform_policy
 from soulread.games.specs import SPECS
 from soulread.opponents.config import OpponentConfig, PopulationConfig
 from soulread.opponents.population import Opponent, Population
@@ -78,7 +77,7 @@ class Policies:
         def equilibrium() -> Policy:
             return _equilibrium(self.game, solver_config(name))
 
-        config = param(f"population.{name}", PopulationConfig) if name in SPECS else UNLISTED_POPULATION
+        config = PopulationConfig.of(name) if name in SPECS or game_entry(name) else UNLISTED_POPULATION
         return build_population(self.game, config, equilibrium)
 
     @cached_property
@@ -88,7 +87,7 @@ class Policies:
         def simple_rule() -> Policy:
             return make_policy(self.game, "table", SIMPLE_RULE, lambda: self.population.gto)
 
-        simple = {"simple-rule": simple_rule} if self.game.name == "kuhn_poker" else {}
+        simple = {"simple-rule": simple_rule} if self.game.spec.game_string == "kuhn_poker" else {}
         return {"best-equilibrium": self._best_equilibrium} | simple
 
     def _best_equilibrium(self) -> Policy:
@@ -114,6 +113,8 @@ class Policies:
                 raise SoulreadError(f"{BEST_RESPONSE} needs an opponent. Name one, as in counter-random.")
             return Opponent(BEST_RESPONSE, "custom", self.population.counter(facing))
         text = os.fspath(policy)
+        if text.strip().lower() == "random" and not self.game.spec.is_poker:  # A large game is slow to solve.
+            return Opponent("random", "random", uniform_policy(self.game.form))
         is_own = "." in text or os.sep in text or IMPORT_PATH.fullmatch(text)
         known = {} if is_own else {name.lower(): name for name in self.population.policy_names}
         if name := known.get(text.strip().lower()):

@@ -15,10 +15,11 @@ from soulread.core.params import param
 from soulread.core.seeds import generator
 from soulread.formats.situations import parse_situation
 from soulread.games.game import Game
+from soulread.games.naming import action_column
 from soulread.games.specs import Situation
-from soulread.training.goe_llm.config import LanguageModelConfig, StyleConfig
+from soulread.training.goe_llm.config import LanguageModelConfig, styles_of
 from soulread.training.goe_llm.prompts import messages
-from soulread.training.goe_llm.tables import briefings
+from soulread.training.goe_llm.tables import briefings, is_choice
 
 
 def ask(
@@ -42,6 +43,8 @@ def ask(
     asked, name = compiled.situations[infoset], os.fspath(agent).strip() if is_named(agent) else ""
     style, confidence = (style or "").strip().lower(), confidence.strip().lower()
     answer = {"situation": asked.key, "seat": asked.seat}
+    if not is_choice(asked):
+        return answer | {"probabilities": {asked.legal[0]: 1.0}, "note": "No other action is legal here."}
     if os.path.isfile(os.path.join(name, "config.json")) and name:  # noqa: PTH113, PTH118 - These never raise.
         return answer | _reply(compiled, asked, _run_model(compiled, asked, name, style, confidence))
     if model := {known.lower(): known for known in registry.trained.language_models}.get(name.lower()):
@@ -81,17 +84,17 @@ def _told(table: pd.DataFrame, style: str, confidence: str) -> pd.DataFrame:
 def _run_model(game: Game, situation: Situation, folder: str, style: str, confidence: str) -> pd.DataFrame:
     from soulread.training.goe_llm.tabulate import tabulate_model
 
-    styles = param(f"styles.{game.name}", dict[str, StyleConfig])
+    styles = styles_of(game.name)
     possible = briefings(styles, "uncertain" if style else "none", ["sure", "likely", "unsure"])
     told = possible[_told(pd.DataFrame(possible), style, confidence).index[0]]
-    alone = replace(game, situations=(situation,))
+    alone = Game(replace(game.spec, actions=game.actions), game.form, game.infosets, (situation,))
     return tabulate_model(folder, alone, [told], param("llm", LanguageModelConfig))
 
 
 def _reply(game: Game, situation: Situation, table: pd.DataFrame) -> dict[str, Any]:
     """A table holds the reply up to its action, which is filled in with the likeliest."""
     row = table.iloc[0]
-    chances = {action: float(row[action]) for action in situation.legal}
+    chances = {action: float(row[action_column(action)]) for action in situation.legal}
     likeliest, reply = max(chances, key=chances.__getitem__), str(row["reply"])
     prompt = messages(game.spec, situation, row["description"], param("llm", LanguageModelConfig).prompt)
     return {

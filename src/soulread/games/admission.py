@@ -1,11 +1,22 @@
 """Whether an OpenSpiel game fits, as far as can be told before walking all of it."""
 
+import importlib
 import random
+import sys
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from soulread.core.errors import SoulreadError
+from soulread.core.params import find_workspace
 from soulread.games.description import MATCH_HANDS, MAX_TERMINALS, GameSpec
-from soulread.games.game_strings import Settings, format_game_string, games_in, parse_game_string
+from soulread.games.game_strings import (
+    Settings,
+    format_game_string,
+    games_in,
+    parse_game_string,
+    split_module,
+)
 from soulread.games.guard import guarded
 
 # States kept at each depth, and the factor by which an estimate from so many may be off.
@@ -18,17 +29,21 @@ def load_spiel(game_string: str) -> Any:
     """The `pyspiel.Game`, made turn-based if its players move at once."""
     import pyspiel
 
-    game = pyspiel.load_game(game_string)
+    game = pyspiel.load_game(split_module(game_string)[1])
     is_simultaneous = game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
     return pyspiel.convert_to_turn_based(game) if is_simultaneous else game
 
 
 def openspiel_spec(text: str) -> GameSpec:
     """The description of any game string, under its shortest name."""
+    module, text = split_module(text)
+    if module:
+        _import(module)
     settings = parse_game_string(text)
     if settings["name"] == TURN_BASED and "game" in settings:
         settings = settings["game"]
-    return guarded(lambda: _describe(settings), format_game_string(settings))
+    spec = guarded(lambda: _describe(settings), format_game_string(settings))
+    return replace(spec, name=f"{module}:{spec.name}", is_fixed=False) if module else spec
 
 
 def check_size(spec: GameSpec) -> None:
@@ -60,7 +75,7 @@ def too_large(spec: GameSpec, game: Any) -> SoulreadError:
 def _defaults(game_string: str) -> Settings:
     import pyspiel
 
-    name = game_string.partition("(")[0]
+    name = split_module(game_string)[1].partition("(")[0]
     return next(k.parameter_specification for k in pyspiel.registered_games() if k.short_name == name)
 
 
@@ -79,6 +94,17 @@ def estimate_terminals(game: Any, sample: int, stop_at: float) -> float:
         level = [child for state, action in moves if not (child := state.child(action)).is_terminal()]
         ended += weight * (len(moves) - len(level))
     return ended
+
+
+def _import(module: str) -> None:
+    if (folder := str(find_workspace() or Path.cwd())) not in sys.path:
+        sys.path.append(folder)
+    try:
+        importlib.import_module(module)
+    except Exception as error:
+        raise SoulreadError(
+            f"Cannot import the game's module {module}: {type(error).__name__}: {error}"
+        ) from error
 
 
 def _describe(settings: Settings) -> GameSpec:

@@ -1,5 +1,6 @@
 """A game in sequence form, with a name for each of its parts."""
 
+import hashlib
 from collections import Counter
 from functools import cached_property
 from typing import Any
@@ -112,6 +113,14 @@ class Game:
             infoset if counts[infoset] == 1 else f"seat {situation.seat}: {infoset}"
             for infoset, situation in zip(self.infosets, self.situations, strict=True)
         )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the rules, for a game whose string does not pin them."""
+        digest = hashlib.sha256(repr((self.infosets, self.situations)).encode())
+        for array in (*self.form, *self.tree, self.views):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
 
     def sequences(self, infoset: int) -> slice:
         """Where a policy holds the chances of `situations[infoset].legal`."""

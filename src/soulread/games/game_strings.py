@@ -1,5 +1,6 @@
 """OpenSpiel's game strings, as people type them and in one standard form."""
 
+import difflib
 import re
 from collections import Counter
 from typing import Any
@@ -10,7 +11,16 @@ MAX_CHARACTERS = 2000
 MAX_NESTING = 8
 EXAMPLE = "goofspiel(num_cards=4,imp_info=True)"
 
+# A game written in Python goes after the module that registers it, as in `opponents.mine:my_game`.
+MODULE_PREFIX = re.compile(r"([^\W\d][\w.]*):")
+
 Settings = dict[str, Any]  # As OpenSpiel has them: the game is under "name", and may hold other games.
+
+
+def split_module(text: str) -> tuple[str, str]:
+    """The module that a game string starts with, if any, and the rest."""
+    found = MODULE_PREFIX.match(text)
+    return (found[1], text[found.end() :]) if found else ("", text)
 
 
 def parse_game_string(text: str) -> Settings:
@@ -94,8 +104,6 @@ def _value(key: str, text: str, default: Any) -> Any:
 
 def _unknown_game(name: str, known: list[str]) -> SoulreadError:
     """Without the list of more than a hundred games."""
-    import difflib
-
     nearest = [game for game in known if name and game.startswith(name.lower())]
     nearest = nearest or difflib.get_close_matches(name.lower(), known, n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""

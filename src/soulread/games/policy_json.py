@@ -39,6 +39,8 @@ def is_game(name: str, game: Game) -> bool:
     """Whether `name` is the game's key or any spelling of its game string."""
     if name.strip().lower() in (game.name.lower(), game.spec.game_string.lower()):
         return True
+    if name.partition("(")[0].strip().lower() != game.spec.game_string.partition("(")[0].lower():
+        return False  # A file must not get another game loaded, or a module imported.
     try:
         return described(name.strip()).name == game.spec.game_string
     except SoulreadError:

@@ -1,5 +1,6 @@
 """Checks that reach across the sections of params.yaml."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from soulread.core.params import at_most
 from soulread.games.config import BUILT_IN, GameEntry
 from soulread.games.game import load_game
 from soulread.games.sequence_form import uniform_policy
-from soulread.opponents.config import OpponentConfig
+from soulread.opponents.config import OpponentConfig, require_tracked
 from soulread.opponents.population import Opponent, Population
 from soulread.opponents.rules import make_policy
 from soulread.settings.sections import GAME_SECTIONS
@@ -40,7 +41,9 @@ def check_games(games: dict[str, GameEntry]) -> None:
                 raise ValueError("the folders of that name are taken. Choose another")
             if name.lower() in BUILT_IN and (name not in BUILT_IN or entry != GameEntry()):
                 raise ValueError(f"write `{name.lower()}: {{}}`, and give a variant of it another name")
-            load_game(name)
+            game_string = load_game(name).spec.game_string
+            for source in re.findall(r"^[\w.]+:\w+|(?<=filename=)[^,)]+", game_string):
+                require_tracked(source)
 
 
 def check_references(settings: "Settings") -> None:

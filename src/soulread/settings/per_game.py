@@ -11,6 +11,7 @@ from pydantic_core import to_jsonable_python
 from soulread.core.errors import unknown
 from soulread.core.params import read_params
 from soulread.games.config import game_entry
+from soulread.games.game import load_game
 from soulread.settings.schema import Settings
 from soulread.settings.sections import GAME_SECTIONS
 
@@ -43,7 +44,9 @@ def game_parts(settings: Settings, game: str) -> dict[str, Any]:
             "solver": settings.solver[game],
         },
     }
-    return {name: to_jsonable_python({"game": entry.openspiel, name: part}) for name, part in parts.items()}
+    loaded = load_game(game)
+    rules = entry.openspiel if loaded.spec.is_fixed else [entry.openspiel, loaded.fingerprint]
+    return {name: to_jsonable_python({"game": rules, name: part}) for name, part in parts.items()}
 
 
 def as_written(game: str) -> dict[str, Any]:
