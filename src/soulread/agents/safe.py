@@ -90,6 +90,11 @@ class SafeResponder:
         rows = sparse.block_array([[self._lost.mean(0)[None], None], [pick, gap], [-pick, gap]])
         return self._solve(np.pad(np.ones(size), (width, 0)), rows, [ROUNDING, *plan, *-plan])
 
+    def constraints(self, budget: float) -> tuple[sparse.csr_array, Floats, sparse.csr_array, list]:
+        """The strategies within a budget: `rows @ v <= most`, `flow @ v == 0`, and each variable's limits."""
+        rows = sparse.vstack([self._bounded, sparse.csr_array(self._lost.mean(0)[None])], format="csr")
+        return rows, np.append(np.zeros(self._bounded.shape[0]), budget), self._flow, self._limits
+
     def _values(self) -> Floats:
         value = chips_per_hand(self.form, self.exact_equilibrium, self.exact_equilibrium, 0)
         return np.array([value, -value])

@@ -73,6 +73,7 @@ def check_writable(*outputs: StrPath | None, inputs: Iterable[object] = (), new:
     """
     sources = [os.fspath(source) for source in inputs if isinstance(source, str | os.PathLike)]
     targets: list[Path] = []
+    problem: str | None
     for path in (path for path in outputs if path is not None):
         try:
             target = Path(os.path.realpath(path))
@@ -92,7 +93,7 @@ def _loss(path: Path, target: Path, sources: list[str], new: bool) -> str | None
         return None
     found = target.stat()
     for source in sources:
-        inside = (Path(folder, name) for folder, _, names in os.walk(source) for name in names)
+        inside = (str(Path(folder, name)) for folder, _, names in os.walk(source) for name in names)
         for file in chain([source], inside):
             with suppress(OSError, ValueError):
                 if os.path.samestat(found, Path(file).stat()):
