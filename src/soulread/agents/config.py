@@ -26,7 +26,9 @@ class OwnAgentConfig(Config):
     agent: str = Field(
         description="Your class as `opponents.MODULE:CLASS`, or a policy file in `opponents/`."
     )
-    games: list[Name] | None = Field(None, description="The games that it plays. By default it plays all.")
+    games: list[Name] | None = Field(
+        default=None, description="The games that it plays. By default it plays all."
+    )
 
     @field_validator("agent")
     @classmethod

@@ -14,9 +14,11 @@ YARDSTICKS = (*FIXED_AGENTS, "bayes", "best-response")
 
 
 class BenchmarkConfig(Config):
-    hands: int = Field(600, ge=10, le=100_000, description="The length of one match.")
-    matches: int = Field(2, ge=2, le=10_000, description="Matches for each opponent and seat.")
-    opponents: int = Field(24, ge=2, le=MAX_OPPONENTS, description="Members of each generated family.")
+    hands: int = Field(default=600, ge=10, le=100_000, description="The length of one match.")
+    matches: int = Field(default=2, ge=2, le=10_000, description="Matches for each opponent and seat.")
+    opponents: int = Field(
+        default=24, ge=2, le=MAX_OPPONENTS, description="Members of each generated family."
+    )
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:

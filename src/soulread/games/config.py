@@ -19,14 +19,14 @@ WRITTEN_FILE = "written.json"
 
 class GameEntry(Config):
     openspiel: str = Field(
-        "", max_length=2000, description="OpenSpiel's game string. By default it is the entry's name."
+        default="", max_length=2000, description="OpenSpiel's game string. By default it is the entry's name."
     )
     rules: str = Field(
-        "", max_length=20_000, description="The rules in words, for a language model's prompt."
+        default="", max_length=20_000, description="The rules in words, for a language model's prompt."
     )
-    title: str = Field("", max_length=200, description="What reports call the game.")
+    title: str = Field(default="", max_length=200, description="What reports call the game.")
     match_hands: int | None = Field(
-        None, ge=1, le=100_000, description="The length of a match in the matrix."
+        default=None, ge=1, le=100_000, description="The length of a match in the matrix."
     )
 
     @model_validator(mode="before")

@@ -27,10 +27,11 @@ def require_tracked(source: str) -> None:
 
 class OpponentConfig(Config):
     style: Name = Field(description="The style that the profiler and the prompts call it by.")
-    rule: str = Field("", description="The [rule](#adding-an-opponent) that makes its policy.")
+    rule: str = Field(default="", description="The [rule](#adding-an-opponent) that makes its policy.")
     args: dict[str, Any] = Field(default_factory=dict, description="The rule's arguments.")
     policy: str = Field(
-        "", description="In place of a rule: a policy file in `opponents/`, or `opponents.MODULE:ATTR`."
+        default="",
+        description="In place of a rule: a policy file in `opponents/`, or `opponents.MODULE:ATTR`.",
     )
 
     @model_validator(mode="after")

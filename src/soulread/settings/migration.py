@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from ruamel.yaml.comments import CommentedMap
+
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text
 from soulread.core.param_keys import DATA_FOLDER, INCLUDE, current_name, joined, resolved
@@ -66,7 +68,7 @@ def _with_data_files(text: str) -> str:
         parent, path = params, f"{DATA_FOLDER}/{game}/{file}.yaml"
         for section in sections:
             parent = parent.get(section) if isinstance(parent, dict) else None
-        if not isinstance(parent, dict) or name not in (getattr(parent.lc, "data", None) or ()):
+        if not isinstance(parent, CommentedMap) or name not in (parent.lc.data or ()):
             continue
         first, column = parent.lc.key(name)
         last = first + 1

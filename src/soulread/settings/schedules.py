@@ -10,12 +10,14 @@ from soulread.core.params import Config, Name
 
 
 class ScheduleConfig(Config):
-    flow: Literal["pipeline", "goe-llm", "holdem", "sweep"] = Field("pipeline", description="What to run.")
-    cron: str | None = Field(None, description='When to run, such as "0 2 * * *".')
-    every_minutes: float | None = Field(
-        None, ge=0.1, le=366 * 24 * 60, description="In place of `cron`: the time between runs."
+    flow: Literal["pipeline", "goe-llm", "holdem", "sweep"] = Field(
+        default="pipeline", description="What to run."
     )
-    timezone: str = Field("UTC", description="The time zone of `cron`, such as Europe/Paris.")
+    cron: str | None = Field(default=None, description='When to run, such as "0 2 * * *".')
+    every_minutes: float | None = Field(
+        default=None, ge=0.1, le=366 * 24 * 60, description="In place of `cron`: the time between runs."
+    )
+    timezone: str = Field(default="UTC", description="The time zone of `cron`, such as Europe/Paris.")
     parameters: dict[Name, Any] = Field(default_factory=dict, description="The fields of the flow's form.")
 
     @field_validator("timezone")

@@ -64,11 +64,12 @@ class Settings(Config):
         "Matches against opponents that adapt: see [fights.md](fights.md)."
     )
     benchmark: BenchmarkConfig = Field(
-        BenchmarkConfig(), description="Every game's matches against the suites of generated opponents."
+        default=BenchmarkConfig(),
+        description="Every game's matches against the suites of generated opponents.",
     )
     holdem: HoldemConfig = Field(description="No-limit hold'em: see [holdem.md](holdem.md).")
     schedules: dict[Name, ScheduleConfig] | None = Field(
-        None, description="Runs that `soulread serve` starts: see [serve.md](serve.md#schedules)."
+        default=None, description="Runs that `soulread serve` starts: see [serve.md](serve.md#schedules)."
     )
 
     @model_validator(mode="before")
