@@ -222,7 +222,7 @@ stages:
     meta: {minutes: 4}
     deps: [stages/holdem_agent.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
-           src/soulread/training/ppo]
+           src/soulread/llm, src/soulread/training/ppo]
     params: [seed, holdem.agent]
     outs:
       - models/holdem/agent
