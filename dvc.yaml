@@ -128,6 +128,7 @@ stages:
       meta: {gpu: true, minutes: 1.5}
       deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
              "data/${item.game}/settings/confidence.json", "models/${item.game}/agents/${item.name}",
+             "data/${item.game}/mixtures/${item.mixture}",
              stages/tabulate_trained.py, stages/_paths.py,
              src/soulread/core, src/soulread/games, src/soulread/llm, src/soulread/opponents,
              src/soulread/training/goe_llm, src/soulread/training/profiler/config.py]
@@ -141,6 +142,7 @@ stages:
       cmd: python -m stages.tabulate_untuned ${key}
       meta: {gpu: true, minutes: 1}
       deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
+             "models/${item.game}/equilibrium.json",
              stages/tabulate_untuned.py, stages/_paths.py,
              src/soulread/core, src/soulread/games, src/soulread/llm, src/soulread/opponents,
              src/soulread/training/goe_llm]
@@ -163,6 +165,7 @@ stages:
       - reports/${item.game}/averages.csv: {cache: false}
       - reports/${item.game}/by-style.csv: {cache: false}
       - reports/${item.game}/matrix.csv: {cache: false}
+      - reports/${item.game}/reads.csv: {cache: false}
       - reports/${item.game}/replies.csv: {cache: false}
       - reports/${item.game}/strategies.csv: {cache: false}
 

@@ -103,6 +103,8 @@ mixtures:
       - {opponent: loose, agent: counter-loose, size: 3}
       - {opponent: passive, agent: counter-passive, size: 3}
       - {opponent: aggressive, agent: counter-aggressive, size: 3}
+  # Generated opponents, described by their tendencies: see docs/goe-llm-open.md.
+  kuhn-open: {game: kuhn_poker, read: tendencies, rows: 6000, generated: {members: 300, reads: 24}}
 
 models: # Hugging Face names or folders.
   main: HuggingFaceTB/SmolLM2-135M-Instruct
@@ -143,6 +145,12 @@ recipes: # Phases run in the order warm_start, supervised, grpo. Leave out those
     name_style: true
     warm_start: {steps: 40, prompts: 4, learning_rate: 0.001, decay: 1}
     supervised: {steps: 400, prompts: 32, learning_rate: 0.0005, decay: 0.6}
+  open:
+    trained_blocks: 2
+    candidate_tokens: 24
+    warm_start: {steps: 30, prompts: 4, learning_rate: 0.001, decay: 1}
+    supervised: {steps: 200, prompts: 24, learning_rate: 0.0005, decay: 0.6}
+    grpo: {steps: 20, prompts: 32, learning_rate: 0.00005, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
   paper: # The paper's Table 7. It needs GPUs: see docs/gpu.md.
     trainer: verl
     grpo: {steps: 100, prompts: 512, learning_rate: 1.0e-06, decay: 0, group: 5, min_probability: 0, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.001, kl_clamp: 10, averaging: sequence}
@@ -165,6 +173,7 @@ untuned_agents:
 trained_agents:
   kuhn-goe-llm: {game: kuhn_poker, name: goe-llm, model: main, mixture: kuhn-paper, recipe: grpo}
   kuhn-goe-llm-plus: {game: kuhn_poker, name: goe-llm-plus, model: main, mixture: kuhn-plus, recipe: supervised-style}
+  kuhn-goe-llm-open: {game: kuhn_poker, name: goe-llm-open, model: main, mixture: kuhn-open, recipe: open}
   leduc-goe-llm-plus: {game: leduc_poker, name: goe-llm-plus, model: main, mixture: leduc-plus, recipe: supervised}
 
 # Your own agents, such as `mine: {agent: "opponents.mine:Mine", games: [kuhn_poker]}`.

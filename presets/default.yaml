@@ -6,6 +6,8 @@ profiler.kuhn_poker.max_epochs: 200
 profiler.leduc_poker.max_epochs: 200
 mixtures.kuhn-paper.rows: 64000
 mixtures.kuhn-plus.rows: 6000
+mixtures.kuhn-open.rows: 6000
+mixtures.kuhn-open.generated: {members: 300, reads: 24}
 mixtures.leduc-paper.rows: 80000
 mixtures.leduc-plus.rows: 80000
 llm.max_reply_tokens: 20
@@ -15,6 +17,7 @@ recipes.grpo.grpo.prompts: 48
 trained_agents:
   kuhn-goe-llm: {game: kuhn_poker, name: goe-llm, model: main, mixture: kuhn-paper, recipe: grpo}
   kuhn-goe-llm-plus: {game: kuhn_poker, name: goe-llm-plus, model: main, mixture: kuhn-plus, recipe: supervised-style}
+  kuhn-goe-llm-open: {game: kuhn_poker, name: goe-llm-open, model: main, mixture: kuhn-open, recipe: open}
   leduc-goe-llm-plus: {game: leduc_poker, name: goe-llm-plus, model: main, mixture: leduc-plus, recipe: supervised}
 evaluation.kuhn_poker.matches: 10
 evaluation.leduc_poker.matches: 20
@@ -80,6 +83,10 @@ recipes.plus-both: absent
 recipes.plus-both-style: absent
 models.smaller: absent
 models.larger: absent
+models.untuned: absent
+mixtures.kuhn-open-think: absent
+mixtures.leduc-open: absent
+recipes.open-long: absent
 windows.kuhn_poker.lengths: [10]
 games.dice: absent
 games.goofspiel: absent

@@ -5,6 +5,8 @@ profiler.kuhn_poker.max_epochs: 10
 profiler.leduc_poker.max_epochs: 10
 mixtures.kuhn-paper.rows: 1000
 mixtures.kuhn-plus.rows: 1000
+mixtures.kuhn-open.rows: 200
+mixtures.kuhn-open.generated: {members: 10, reads: 2}
 mixtures.leduc-paper.rows: 1000
 mixtures.leduc-plus.rows: 1000
 llm.max_reply_tokens: 11

@@ -1,5 +1,5 @@
 # Every variant and ablation of both papers.
-include: [ablations]
+include: [ablations, open]
 
 # GOE-LLM: three seeds on Kuhn and one on Leduc.
 windows.kuhn_poker.lengths: [10, 3, 50]
@@ -73,6 +73,8 @@ recipes.plus-both-style:
 untuned_agents:
   kuhn-llm: {game: kuhn_poker, name: llm, model: main, read: none}
   kuhn-llm-om: {game: kuhn_poker, name: llm-om, model: main, read: style}
+  kuhn-llm-large: {game: kuhn_poker, name: llm-large, model: untuned, read: none, examples: 4}
+  kuhn-llm-large-om: {game: kuhn_poker, name: llm-large-om, model: untuned, read: style, examples: 4}
   leduc-llm: {game: leduc_poker, name: llm, model: main, read: none}
   leduc-llm-om: {game: leduc_poker, name: llm-om, model: main, read: style}
 trained_agents:
@@ -96,6 +98,9 @@ trained_agents:
   leduc-goe-llm-plus: {game: leduc_poker, name: goe-llm-plus, model: main, mixture: leduc-plus, recipe: supervised}
   leduc-goe-llm-plus-grpo: {game: leduc_poker, name: goe-llm-plus-grpo, model: main, mixture: leduc-plus, recipe: plus-grpo}
   leduc-goe-llm-plus-both: {game: leduc_poker, name: goe-llm-plus-both, model: main, mixture: leduc-plus, recipe: plus-both}
+  kuhn-goe-llm-open: {game: kuhn_poker, name: goe-llm-open, model: main, mixture: kuhn-open, recipe: open}
+  kuhn-goe-llm-open-think: {game: kuhn_poker, name: goe-llm-open-think, model: main, mixture: kuhn-open-think, recipe: open}
+  leduc-goe-llm-open: {game: leduc_poker, name: goe-llm-open, model: main, mixture: leduc-open, recipe: open-long}
 
 # Hold'em: five seeds.
 holdem.paper.coach.kind: none  # The conditions below are changes to this, the paper's best agent.

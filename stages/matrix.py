@@ -5,6 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from soulread.agents.config import EvaluationConfig
 from soulread.agents.language_model import read_tables, sample_replies
+from soulread.agents.open_model import read_accuracy
 from soulread.agents.registry import Registry
 from soulread.arena.config import YARDSTICKS
 from soulread.arena.matrix import Matrix, averages, by_style, matrix, strategies
@@ -29,8 +30,8 @@ def mixture_labels(population: Population) -> dict[str, dict[Read, Policy]]:
     game, found = population.game.name, {}
     calibration = pd.read_csv(reports(game, "profiler", "calibration.csv"), keep_default_na=False)
     for agent in param("trained_agents", dict[str, TrainedAgentConfig], {}).values():
-        if agent.game == game:
-            config = param(f"mixtures.{agent.mixture}", MixtureConfig)
+        config = param(f"mixtures.{agent.mixture}", MixtureConfig)
+        if agent.game == game and config.read != "tendencies":
             pairings = pair_up(population, config, calibration, param("counter_tolerance", float))
             found[agent.name] = labels_by_read(population, pairings, config)
     return found
@@ -54,10 +55,12 @@ def main(name: str) -> None:
     write_csv(reports(name, "averages.csv"), averages(results))
     write_csv(reports(name, "by-style.csv"), by_style(population, results))
 
+    open_models = registry.trained.open_models
     first_runs = {agent: frame[frame["run"] == 0] for agent, frame in probabilities.items()}
     tables = {agent: read_tables(population.game, rows, config.play)[0] for agent, rows in first_runs.items()}
     write_csv(reports(name, "strategies.csv"), strategies(population, tables, others))
-    write_csv(reports(name, "replies.csv"), sample_replies(first_runs))
+    write_csv(reports(name, "replies.csv"), sample_replies(first_runs | open_models))
+    write_csv(reports(name, "reads.csv"), read_accuracy(game, open_models))
     models(name, "tables").mkdir(parents=True, exist_ok=True)  # It is an output even with no language model.
     for agent, played in tables.items():
         for style in population.styles:

@@ -109,7 +109,7 @@ passive:
     - sits back and lets you take the pot.
 aggressive:
   wordings:
-    - is aggressive and often bluffs.
+    - is aggressive and takes the initiative.
     - is aggressive and bets a lot.
     - keeps up the pressure.
     - attacks at every chance.

@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 import pyspiel
 
 from soulread.agents.adaptive_opponents import INFORMED, KINDS, AdaptiveOpponent
-from soulread.agents.config import FightConfig, language_models, own_agents
+from soulread.agents.config import EvaluationConfig, FightConfig, language_models, own_agents
 from soulread.agents.custom import CustomAgent
 from soulread.agents.fixed import Fixed
+from soulread.agents.open_model import OpenModel, label_lookup
 from soulread.agents.policies import WITH_MEMORY, Policies, is_best_response, is_named
 from soulread.agents.protocol import Agent, NamedAgent
 from soulread.agents.readers import Bayes, ProfiledTables
@@ -29,6 +30,9 @@ AgentLike: TypeAlias = StrPath | Any
 CONTROLS = ("random", "gto", "best-equilibrium", "best-blind")
 READERS = ("bayes", "budgeted", "adaptive", "adaptive-safe")
 
+# After the name of a model that is told tendencies: its control, which has the same reads and no model.
+LOOKUP = "-lookup"
+
 
 class Registry:
     """The agents of one game. `hands` is a match's length, which tells an adaptive opponent when to turn."""
@@ -45,10 +49,11 @@ class Registry:
 
     @cached_property
     def listed(self) -> dict[str, Callable[[str], Agent]]:
-        """The agents of params.yaml: tabulated language models, and then the users' own."""
+        """The agents of params.yaml: tabulated language models, their controls, and the users' own."""
         models = dict.fromkeys(self.trained.language_models, self.trained.agent)
         own = dict.fromkeys(own_agents(self.game.name), self._own)
-        return models | own
+        lookups = (name + LOOKUP for name in self.trained.open_models)
+        return models | dict.fromkeys((*self.trained.open_models, *lookups), self._open) | own
 
     @property
     def standard(self) -> list[str]:
@@ -121,6 +126,12 @@ class Registry:
         from soulread.agents.adaptive import SafeAdaptive
 
         return SafeAdaptive(known, config.budgeted)
+
+    def _open(self, name: str) -> Agent:
+        tables, known = self.trained.open_models, self.population.suitless
+        table = tables[name if name in tables else name.removesuffix(LOOKUP)].query("run == 0")
+        play = EvaluationConfig.of(self.game.name).play
+        return OpenModel(known, table if name in tables else label_lookup(known.game, table), play)
 
     def _own(self, name: str) -> Agent:
         source, folder = own_agents(self.game.name)[name], params_path().parent

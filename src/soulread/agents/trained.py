@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+from pyarrow.parquet import read_schema
 
 from soulread.agents.config import EvaluationConfig, language_models
 from soulread.agents.fixed import Fixed
@@ -17,6 +18,7 @@ from soulread.core.params import find_workspace
 from soulread.games.game import Game
 from soulread.opponents.config import WindowsConfig
 from soulread.opponents.profiler import Profiler, load_profiler
+from soulread.opponents.tendencies import TENDENCIES
 
 
 def table_agent(game: Game, tables: Tables, profiler: Callable[[], Profiler]) -> Agent:
@@ -38,7 +40,18 @@ class Trained:
 
     @cached_property
     def language_models(self) -> dict[str, Path]:
-        """Those of params.yaml that have been tabulated. Outside a workspace there are none."""
+        """Those that are told a style, or nothing."""
+        return {name: path for name, path in self._tabulated.items() if name not in self.open_models}
+
+    @cached_property
+    def open_models(self) -> dict[str, pd.DataFrame]:
+        """The tables of those that are told tendencies."""
+        is_open = {name: TENDENCIES[0] in read_schema(path).names for name, path in self._tabulated.items()}
+        return {name: pd.read_parquet(path) for name, path in self._tabulated.items() if is_open[name]}
+
+    @cached_property
+    def _tabulated(self) -> dict[str, Path]:
+        """The models of params.yaml that have been tabulated. Outside a workspace there are none."""
         names = language_models(self.game.name) if find_workspace() else []
         paths = {name: self.folder / "probabilities" / f"{name}.parquet" for name in names}
         return {name: path for name, path in paths.items() if path.is_file()}

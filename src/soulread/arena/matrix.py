@@ -9,6 +9,7 @@ import pandas as pd
 
 from soulread.agents.fixed import Fixed, as_agents
 from soulread.agents.language_model import Play, Tables, read_tables
+from soulread.agents.open_model import OpenModel
 from soulread.agents.protocol import Agent
 from soulread.agents.readers import Bayes, ProfiledTables
 from soulread.agents.trained import table_agent
@@ -74,6 +75,10 @@ class Matrix:
         for condition, opponents in populations.items():
             for name, agent in self.agents.items():
                 yield Result(name, 0, condition, self._score(opponents, agent), opponents)
+        for name, agent in self.agents.items():
+            if isinstance(agent, OpenModel):
+                told = [agent.told(opponent.policy) for opponent in known.opponents]
+                yield Result(name, 0, SHUFFLED, self._shuffled(told), known)
         for name, labels in self.labels.items():
             yield Result(
                 name, 0, OWN_LOOKUP, self._play(known, self._lookup(labels), self.profilers[0]), known
@@ -109,13 +114,16 @@ class Matrix:
         for profiler in self.profilers[1:]:
             yield f"k={profiler.length}", self._play(population, usual, profiler)
         yield TRUE_STYLE, exact_scores(game, population.opponents, lambda o: usual.told(o.style))
-        # The control: each hand's description is that of an opponent drawn at random.
-        shuffled = mix(game.form, [usual.told(o.style) for o in population.opponents], population.weights)
-        yield SHUFFLED, self._score(population, Fixed(game, shuffled))
+        yield SHUFFLED, self._shuffled([usual.told(o.style) for o in population.opponents])
         if held_out:
             each = [self._play(population, tables, self.profilers[0]) for tables in held_out]
             chips, wins = np.mean([(scores.chips, scores.wins) for scores in each], axis=0)
             yield NEW_WORDING, Scores(chips, wins)
+
+    def _shuffled(self, told: Sequence[Policy]) -> Scores:
+        """The control: each hand's description is that of an opponent drawn at random."""
+        known = self.population
+        return self._score(known, Fixed(known.game, mix(known.game.form, told, known.weights)))
 
     def _play(self, opponents: Population, tables: Tables, profiler: Profiler) -> Scores:
         return self._score(opponents, table_agent(opponents.game, tables, lambda: profiler))

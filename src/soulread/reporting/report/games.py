@@ -133,6 +133,18 @@ def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Ite
             picture, {agent.name: pd.read_csv(folder / "curves" / f"{agent.name}.csv") for agent in trained}
         )
         yield Picture(picture, "Training, after a warm start that teaches the reply format alone.")
+    if len(reads := pd.read_csv(folder / "reads.csv")) if (folder / "reads.csv").is_file() else 0:
+        shares = {
+            "accuracy": "best action",
+            "stake_accuracy": "the same, by stake",
+            "exact_thoughts": "exact thoughts",
+        }
+        cells = {name: reads[name].map("{:.0%}".format, na_action="ignore").fillna("") for name in shares}
+        yield Table(
+            reads.assign(**cells).rename(columns=shares),
+            "Models that are told tendencies, on the reads that they were trained on and those held out. "
+            "By stake, each read counts for the chips that ride on it.",
+        )
     replies = read_table(folder / "replies.csv")
     situation = " A situation is card, board and betting." if game_spec(game).is_poker else ""
     yield Table(
@@ -146,7 +158,7 @@ def _mixtures(folder: Path, game: str, settings: Settings) -> Iterator[Block]:
     yield Heading("Mixtures")
     yield Text("Situations recur in both splits, so a validation score would show no generalisation.")
     for name, mixture in settings.mixtures.items():
-        if mixture.game == game:
+        if mixture.game == game and mixture.read != "tendencies":
             summary = read_json(folder / "mixtures" / name / "summary.json")
             cycle = summary["shortest_cycle"]
             yield Picture(

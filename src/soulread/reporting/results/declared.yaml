@@ -35,6 +35,17 @@
         exploitability: &exploitability {unit: chips a hand, interval: exact, better: lower}
         invalid_share: {title: invalid replies, unit: "%", scale: 100, interval: exact, better: lower}
 
+"{game}/reads.csv":
+  runs: run
+  context: {count: The number of reads.}
+  tables:
+    - title: reads of tendencies
+      name: "{agent}, {reads} reads"
+      measures:
+        accuracy: &reads_right {label: best action, unit: "%", scale: 100, interval: exact, better: higher}
+        stake_accuracy: {<<: *reads_right, label: best action by stake}
+        exact_thoughts: {<<: *reads_right, label: exact thoughts, optional: true}
+
 "{game}/replies.csv":
   no_result: Samples of the models' replies. What the models play is scored in averages.csv.
 

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from soulread.core.errors import unknown
 from soulread.core.params import (
     PARAMS_FILE,
     Config,
@@ -20,7 +21,7 @@ from soulread.games.config import BUILT_IN, GameName, written_for
 from soulread.opponents.config import over_table
 
 Wording = Annotated[str, Field(min_length=1, max_length=2000)]
-ReadKind = Literal["none", "style", "uncertain"]
+ReadKind = Literal["none", "style", "uncertain", "tendencies"]
 Few = Annotated[int, Field(ge=1, le=4096)]
 # For a mixture that gives no matchups. Counters to every style may well beat each other in a ring.
 GENERATED_MIXTURE = {"read": "style", "rows": 20_000, "explore": 0.3, "allow_cycles": True}
@@ -63,13 +64,40 @@ class MatchupConfig(Config):
         description="The [built-in policy](commands.md#policies) whose actions are the labels."
     )
     size: Count = Field(description="Rows are shared out among the matchups in proportion to this.")
-    label_winner: bool = Field(False, description="Swap the two if `opponent` is the side that wins.")
+    label_winner: bool = Field(default=False, description="Swap the two if `opponent` is the side that wins.")
+
+
+class GeneratedConfig(Config):
+    families: list[str] = Field(
+        default=["arbitrary", "noisy", "bugs"],
+        min_length=1,
+        description="The tuning families that it is trained on.",
+    )
+    members: int = Field(default=300, ge=2, le=10_000, description="Opponents drawn from each family.")
+    reads: int = Field(default=24, ge=2, le=200, description="The most reads that one situation gets.")
+    held_out: float = Field(
+        default=0.15, gt=0, le=0.5, description="The share of the reads that is never trained on."
+    )
+    think: bool = Field(
+        default=False, description="Teach a thought that states the pot odds or the folds needed."
+    )
+
+    @field_validator("families")
+    @classmethod
+    def _are_for_tuning(cls, families: list[str]) -> list[str]:
+        from soulread.opponents.families import FAMILIES
+
+        allowed = [name for name, family in FAMILIES.items() if family.role == "tuning"]
+        for name in set(families).difference(allowed):
+            raise unknown("tuning family", name, allowed)
+        return families
 
 
 class MixtureConfig(Config):
     game: GameName = Field(description="A key of `games`.")
     read: ReadKind = Field(
-        description="What prompts say of the opponent: nothing, its style, or its style and how sure that is."
+        description="What prompts say of the opponent: nothing, its style, its style and how sure that is, "
+        "or its [tendencies](goe-llm-open.md)."
     )
     matchups: list[MatchupConfig] = Field(
         default_factory=list,
@@ -78,11 +106,19 @@ class MixtureConfig(Config):
         description="Who plays whom. Kuhn and Leduc need them; elsewhere each style meets its counter.",
     )
     rows: int = Field(ge=50, le=20_000_000, description="Decisions in all, split 8:2 for validation.")
-    vary_wording: bool = Field(False, description="Use all of a style's wordings, not only the first.")
-    explore: Probability = Field(
-        0.0, description="The chance of playing at random, to reach more situations. Labels are unchanged."
+    vary_wording: bool = Field(
+        default=False, description="Use all of a style's wordings, not only the first."
     )
-    allow_cycles: bool = Field(False, description="Go on although the labellers beat each other in a ring.")
+    explore: Probability = Field(
+        default=0.0,
+        description="The chance of playing at random, to reach more situations. Labels are unchanged.",
+    )
+    allow_cycles: bool = Field(
+        default=False, description="Go on although the labellers beat each other in a ring."
+    )
+    generated: GeneratedConfig = Field(
+        default=GeneratedConfig(), description="With `read: tendencies`: its opponents and reads."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -92,7 +128,12 @@ class MixtureConfig(Config):
 
     @model_validator(mode="after")
     def _poker_has_matchups(self) -> Self:
-        if self.game in BUILT_IN and not self.matchups:
+        if self.read == "tendencies":
+            if self.matchups or self.game not in BUILT_IN:
+                raise ValueError("`read: tendencies` is for Kuhn and Leduc, and takes no `matchups`")
+        elif self.generated != GeneratedConfig():
+            raise ValueError("`generated` needs `read: tendencies`")
+        elif self.game in BUILT_IN and not self.matchups:
             raise ValueError(f"a mixture for {self.game} needs `matchups`")
         return self
 
@@ -153,18 +194,28 @@ class GrpoConfig(FitConfig):
 class RecipeConfig(Config):
     """The phases that are given run in this order."""
 
-    trainer: Literal["local", "verl"] = Field("local", description="Train here, or [with verl](gpu.md).")
-    trained_blocks: Few | None = Field(None, description="How many top blocks learn. By default all do.")
+    trainer: Literal["local", "verl"] = Field(
+        default="local", description="Train here, or [with verl](gpu.md)."
+    )
+    trained_blocks: Few | None = Field(
+        default=None, description="How many top blocks learn. By default all do."
+    )
     candidate_tokens: Size | None = Field(
-        None,
+        default=None,
         description="Speeds up training after the warm start. The softmax then covers only the tokens of "
         "well-formed replies and, for each, this many similar ones. By default it covers every token, as it "
         "always does in tabulation.",
     )
-    name_style: bool = Field(False, description="The thought that is taught names the opponent's style.")
-    warm_start: FitConfig | None = Field(None, description="The first phase, which teaches the reply format.")
-    supervised: FitConfig | None = Field(None, description="The second phase, which fits the labels.")
-    grpo: GrpoConfig | None = Field(None, description="The last phase, which rewards the labelled action.")
+    name_style: bool = Field(
+        default=False, description="The thought that is taught names the opponent's style."
+    )
+    warm_start: FitConfig | None = Field(
+        default=None, description="The first phase, which teaches the reply format."
+    )
+    supervised: FitConfig | None = Field(default=None, description="The second phase, which fits the labels.")
+    grpo: GrpoConfig | None = Field(
+        default=None, description="The last phase, which rewards the labelled action."
+    )
 
     @model_validator(mode="after")
     def _verl_would_ignore_nothing(self) -> Self:
@@ -198,9 +249,14 @@ class AgentConfig(Config):
 
 class UntunedAgentConfig(AgentConfig):
     read: Literal["none", "style"] = Field(description="Whether its prompts tell it the opponent's style.")
+    examples: int = Field(
+        default=0, ge=0, le=20, description="Answered situations that come before each question."
+    )
 
 
 class TrainedAgentConfig(AgentConfig):
     mixture: Name = Field(description="A key of `mixtures`.")
     recipe: Name = Field(description="A key of `recipes`.")
-    runs: Few = Field(1, description="Trainings, each with its own seed. `averages.csv` holds them all.")
+    runs: Few = Field(
+        default=1, description="Trainings, each with its own seed. `averages.csv` holds them all."
+    )

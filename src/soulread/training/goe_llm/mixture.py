@@ -46,7 +46,7 @@ def play_mixture(
                 )
                 parts.append(part.assign(hand=part["hand"] + hands_played))
                 hands_played += count
-        splits[split] = _with_verl_columns(pd.concat(parts, ignore_index=True), population, length)
+        splits[split] = _with_prompts(pd.concat(parts, ignore_index=True), population, length)
     return splits
 
 
@@ -137,14 +137,19 @@ def _draw_sequences(
     return drawn
 
 
-def _with_verl_columns(frame: pd.DataFrame, population: Population, length: PromptLength) -> pd.DataFrame:
+def _with_prompts(frame: pd.DataFrame, population: Population, length: PromptLength) -> pd.DataFrame:
     game = population.game
     situations = {situation.key: situation for situation in game.situations}
     keys = list(zip(frame["situation"].tolist(), frame["description"].tolist(), strict=True))
     prompts = {key: messages(game.spec, situations[key[0]], key[1], length) for key in set(keys)}
+    return with_verl_columns(frame, game.name, [prompts[key] for key in keys])
+
+
+def with_verl_columns(frame: pd.DataFrame, game: str, prompts: list[list[dict[str, str]]]) -> pd.DataFrame:
+    """The column `label` becomes verl's `reward_model`."""
     return frame.assign(
-        data_source=f"soulread/{game.name}",
-        prompt=[prompts[key] for key in keys],
+        data_source=f"soulread/{game}",
+        prompt=prompts,
         reward_model=[{"style": "rule", "ground_truth": label} for label in frame["label"].tolist()],
         extra_info=[{"index": index} for index in range(len(frame))],
     ).drop(columns="label")

@@ -29,18 +29,18 @@ BEFORE_STYLE = "<think>The opponent is mostly"
 _HEDGES: dict[Confidence, str] = {"sure": "", "likely": " (probably)", "unsure": " (only a guess)"}
 
 
-def reply_opening(situation: Situation, style: str = "") -> str:
+def reply_opening(situation: Situation, style: str = "", thought: str = "") -> str:
     """The text before the action that the warm start teaches.
 
-    The thought only repeats the style, if one is given, and in poker the card. That is no reasoning, but it
-    gives a small model a head that reads them, which a reward alone is slow to build.
+    Beside any given `thought` it only repeats the style, if there is one, and in poker the card. That is no
+    reasoning, but it gives a small model a head that reads them, which a reward alone is slow to build.
     """
     start = f"{BEFORE_STYLE} {style}. " if style else "<think>"
-    return f"{start}{situation.card}</think><answer>["
+    return f"{start}{thought}{situation.card}</think><answer>["
 
 
-def canonical_reply(situation: Situation, action: str, style: str = "") -> str:
-    return f"{reply_opening(situation, style)}{action}]</answer>"
+def canonical_reply(situation: Situation, action: str, style: str = "", thought: str = "") -> str:
+    return f"{reply_opening(situation, style, thought)}{action}]</answer>"
 
 
 def prompt_order(situation: Situation) -> tuple[Any, ...]:

@@ -6,6 +6,7 @@ each legal action's name after that text, so it is exact for a model that plays 
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import torch
@@ -25,28 +26,45 @@ from soulread.training.goe_llm.trainers.examples import chunks, through_bracket
 from soulread.training.goe_llm.unanswered import Unanswered
 
 
+class Question(NamedTuple):
+    situation: Situation
+    messages: list[dict[str, str]]
+    expected: str  # How the reply will probably begin. It saves passes and changes no reply.
+
+
 def tabulate_model(
     model: str,
     game: Game,
     briefings: Sequence[Briefing],
     limits: LanguageModelConfig,
     unanswered: Unanswered | None = None,
+    examples: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
-    """Without `unanswered` to check it, a reply that opens no answer is recorded as invalid."""
-    return _tabulate_all(TreeModel.for_asking(model, limits.dtype), game, briefings, limits, unanswered)
+    """Without `unanswered` to check it, a reply that opens no answer is recorded as invalid.
+
+    `examples` are chat messages that go between the rules and each question.
+    """
+    return _tabulate_all(
+        TreeModel.for_asking(model, limits.dtype), game, briefings, limits, unanswered, examples
+    )
 
 
 def tabulate_runs(
     folders: Sequence[Path], game: Game, briefings: Sequence[Briefing], limits: LanguageModelConfig
 ) -> Iterator[pd.DataFrame]:
-    """A table for each run of one recipe. They share the output of the blocks that training left alone."""
+    """A table for each run of one recipe."""
+    return (_tabulate_all(lm, game, briefings, limits) for lm in each_run(folders, limits))
+
+
+def each_run(folders: Sequence[Path], limits: LanguageModelConfig) -> Iterator[TreeModel]:
+    """The runs of one recipe share the output of the blocks that training left alone."""
     if (blocks := tuned_blocks(folders[0])) is None:
-        yield from (tabulate_model(str(folder), game, briefings, limits) for folder in folders)
+        yield from (TreeModel.for_asking(str(folder), limits.dtype) for folder in folders)
         return
     lm = TreeModel(*load_model(str(folders[0]), limits.dtype), blocks)
     for folder in folders:
         apply_tuned(lm.model, folder)
-        yield _tabulate_all(lm, game, briefings, limits)
+        yield lm
 
 
 def _tabulate_all(
@@ -55,18 +73,24 @@ def _tabulate_all(
     briefings: Sequence[Briefing],
     limits: LanguageModelConfig,
     unanswered: Unanswered | None = None,
+    examples: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
     tables, names_style = [], False
     for briefing in progress(briefings, "Tabulating"):
         table = tabulate(
-            lm, game, briefing.description, limits, briefing.style if names_style else "", unanswered
+            lm,
+            game,
+            briefing.description,
+            limits,
+            briefing.style if names_style else "",
+            unanswered,
+            examples,
         )
         names_style = table["reply"].str.startswith(BEFORE_STYLE).any()
         tables.append(table.assign(**briefing._asdict()))
     return pd.concat(tables, ignore_index=True)
 
 
-@torch.no_grad()
 def tabulate(
     lm: TreeModel,
     game: Game,
@@ -74,35 +98,35 @@ def tabulate(
     limits: LanguageModelConfig,
     expected_style: str = "",
     unanswered: Unanswered | None = None,
+    examples: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
     """`expected_style` is what the thought will probably name. It saves passes and changes no reply."""
     # Sorted so that situations with the same prefix share a batch, which computes it once.
     situations = sorted(filter(is_choice, set(game.situations)), key=prompt_order)
-    rows = [
-        row
-        for part in chunks(situations, limits.micro_batch)
-        for row in _ask(lm, game, part, description, limits, expected_style, unanswered)
-    ]
+    questions = []
+    for situation in situations:
+        rules, asked = messages(game.spec, situation, description, limits.prompt)
+        questions.append(
+            Question(situation, [rules, *examples, asked], reply_opening(situation, expected_style))
+        )
+    parts = chunks(questions, limits.micro_batch)
+    rows = [row for part in parts for row in answer(lm, part, limits.max_reply_tokens, unanswered)]
     return probability_table(rows, game.actions)
 
 
-def _ask(
-    lm: TreeModel,
-    game: Game,
-    situations: Sequence[Situation],
-    description: str,
-    limits: LanguageModelConfig,
-    expected_style: str,
-    unanswered: Unanswered | None,
+@torch.no_grad()
+def answer(
+    lm: TreeModel, questions: Sequence[Question], max_tokens: int, unanswered: Unanswered | None = None
 ) -> list[dict[str, object]]:
-    prompts = [lm.prompt(messages(game.spec, s, description, limits.prompt)) for s in situations]
+    """A row of a probability table for each question. They make one batch."""
+    situations, prompts = [q.situation for q in questions], [lm.prompt(q.messages) for q in questions]
     batch = Batch(lm)
     batch.expect(
         node
-        for prompt, s in zip(prompts, situations, strict=True)
-        for node in [prompt, *lm.tree.between(prompt, lm.append(prompt, reply_opening(s, expected_style)))]
+        for prompt, question in zip(prompts, questions, strict=True)
+        for node in [prompt, *lm.tree.between(prompt, lm.append(prompt, question.expected))]
     )
-    ends = greedy(batch, prompts, limits.max_reply_tokens, stop=lambda text: action_offset(text) is not None)
+    ends = greedy(batch, prompts, max_tokens, stop=lambda text: action_offset(text) is not None)
     words = [
         _action_paths(lm, prompt, end, s) for prompt, end, s in zip(prompts, ends, situations, strict=True)
     ]

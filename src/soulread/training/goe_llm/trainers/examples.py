@@ -26,10 +26,11 @@ class Example:
     situation: Situation
     label: str
     style: str = ""  # For the thought to name.
+    thought: str = ""  # What else it should state.
 
     def reply_nodes(self, lm: TreeModel, action: str) -> list[int]:
         """The well-formed reply that names `action`, to its end-of-text token."""
-        reply = canonical_reply(self.situation, action, self.style)
+        reply = canonical_reply(self.situation, action, self.style, self.thought)
         return lm.tree.between(self.prompt, lm.append(self.prompt, reply, end=True))
 
 
@@ -38,10 +39,11 @@ def read_examples(
 ) -> list[Example]:
     situations = {situation.key: situation for situation in game.situations}
     columns = (rows["prompt"], rows["description"].tolist(), rows["situation"].tolist(), labels(rows))
-    styles = rows["style"].tolist() if name_style else [""] * len(rows)
+    styles = rows["style"].tolist() if name_style and "style" in rows else [""] * len(rows)
+    thoughts = rows["thought"].tolist() if "thought" in rows else [""] * len(rows)
     examples = [
-        Example(lm.prompt(prompt), description, situations[situation], label, style if description else "")
-        for prompt, description, situation, label, style in zip(*columns, styles, strict=True)
+        Example(lm.prompt(prompt), description, situations[key], label, style if description else "", thought)
+        for prompt, description, key, label, style, thought in zip(*columns, styles, thoughts, strict=True)
     ]
     check_prompt_length(max(lm.tree.positions[e.prompt] for e in examples) + 1, max_prompt_tokens)
     return examples
@@ -60,7 +62,9 @@ def check_prompt_length(longest: int, limit: int) -> None:
 
 def reply_tokens(lm: TreeModel, examples: Sequence[Example]) -> set[int]:
     """Every token of a well-formed reply."""
-    kinds = {(e.style, e.situation.card, action): e for e in examples for action in e.situation.legal}
+    kinds = {
+        (e.style, e.thought, e.situation.card, action): e for e in examples for action in e.situation.legal
+    }
     return {lm.tree.tokens[node] for (*_, action), e in kinds.items() for node in e.reply_nodes(lm, action)}
 
 
@@ -73,7 +77,7 @@ def run_frozen_blocks(
     """
     distinct = sorted(
         set(examples),
-        key=lambda e: (e.description, prompt_order(e.situation), e.label),
+        key=lambda e: (e.description, prompt_order(e.situation), e.label, e.prompt),
     )
     if draws >= len(distinct):
         for part in progress(micro_batches(distinct, size), "Frozen blocks"):

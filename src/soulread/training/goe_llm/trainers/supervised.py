@@ -78,7 +78,7 @@ def _label_targets(lm: TreeModel, examples: Sequence[Example], rng: np.random.Ge
     targets: dict[int, float] = defaultdict(float)
     for example in examples:
         opening, action, closing = _reply_parts(lm, example)
-        choices = [*_style_node(lm, example, opening), *action]
+        choices = [*(opening if example.thought else _style_node(lm, example, opening)), *action]
         for node in choices if rng.integers(FORMAT_EVERY) else opening + action + closing:
             targets[node] += 1
     return targets
@@ -97,7 +97,7 @@ def _reply_parts(lm: TreeModel, example: Example) -> tuple[list[int], list[int],
     Poker's actions differ in their first token. Elsewhere only the bracket tells `Bid 1` from `Bid 10`.
     """
     nodes = example.reply_nodes(lm, example.label)
-    text = reply_opening(example.situation, example.style)
+    text = reply_opening(example.situation, example.style, example.thought)
     opening = lm.tree.between(example.prompt, lm.append(example.prompt, text))
     at = sum(node in opening for node in nodes)
     length = len(f"{text}{example.label}]")
