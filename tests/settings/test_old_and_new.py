@@ -22,7 +22,12 @@ OPPONENTS = "population.leduc_poker.opponents"
 
 
 def released_part(params):
-    return {section: repr(params[section]) for section in ("population", "styles", "evaluation", "recipes")}
+    """The release lacks the recipe `open`, and gave the aggressive style another style's word."""
+    params["recipes"].pop("open", None)
+    sections = ("population", "styles", "evaluation", "recipes")
+    return {
+        name: repr(params[name]).replace("and often bluffs", "and takes the initiative") for name in sections
+    }
 
 
 def test_the_data_files_hold_the_released_tables_in_their_order():
@@ -36,7 +41,10 @@ def test_a_preset_with_includes_sets_what_the_released_one_did(workspace, name):
     before = read_params() | {"preset": name}
     soulread.preset("default")
     soulread.preset(name)
-    assert read_params() == before
+    after = read_params()
+    for section in ("models", "mixtures", "recipes", "untuned_agents", "trained_agents"):  # These have grown.
+        after[section] = {key: entry for key, entry in after[section].items() if key in before[section]}
+    assert after == before
 
 
 def test_an_entry_beside_the_file_joins_replaces_or_removes(edit):
@@ -120,7 +128,8 @@ def test_migration_keeps_values_and_comments(workspace):
     old = old.replace("      tight3: {style: tight, rule: tight, args: {t: 0.7}}\n", "").replace("\n", "\r\n")
     new = migrate_params(old)
     assert "gae_lambda: 0.7 # mine" in new and "# noted" in new and "perturbed_passive: 0.32" in new
-    assert new.count("include: populations/") == 4 and "opponents.yaml" not in new
+    assert "is aggressive and often bluffs." in new  # A wording that has since changed stays the user's.
+    assert new.count("include: populations/") == 3 and "opponents.yaml" not in new
     assert migrate_params(new) == new
     readings = []
     for text in (old, new):
