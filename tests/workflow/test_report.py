@@ -73,13 +73,13 @@ def test_a_new_game_with_a_users_agent_and_no_language_model(tmp_path, monkeypat
 
     soulread.init(tmp_path / "new", "smoke")
     monkeypatch.chdir(tmp_path / "new")
-    Path("own_agent.py").write_text(inspect.getsource(Uniform))
+    Path("opponents/own_agent.py").write_text(inspect.getsource(Uniform))
     nothing = {"mixtures": {}, "trained_agents": {}, "untuned_agents": {}}
     game = {"openspiel": "goofspiel(num_cards=3)", "title": "Three prizes", "match_hands": 20}
-    small = {"windows.prizes.matches": 40, "fights.prizes.hands": 20, "fights.prizes.matches": 4}
+    small = {"windows.prizes.matches": 60, "fights.prizes.hands": 20, "fights.prizes.matches": 4}
     params = {
         "games": {"prizes": game},
-        "agents": {"mine": {"agent": "own_agent:Uniform"}},
+        "agents": {"mine": {"agent": "opponents.own_agent:Uniform"}},
         **nothing,
         **small,
     }

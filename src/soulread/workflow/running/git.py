@@ -9,7 +9,17 @@ from soulread.core.errors import SoulreadError
 from soulread.core.git import git, resolve
 
 # Untracked files count only here. Elsewhere they may be large or secret, and experiments get shared.
-PIPELINE_PATHS = ("params.yaml", "dvc.yaml", "dvc.lock", "populations", "presets", "reports", "src", "stages")
+PIPELINE_PATHS = (
+    "params.yaml",
+    "dvc.yaml",
+    "dvc.lock",
+    "opponents",
+    "populations",
+    "presets",
+    "reports",
+    "src",
+    "stages",
+)
 
 
 def head(workspace: Path) -> str:
