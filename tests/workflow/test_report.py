@@ -60,10 +60,12 @@ def test_the_benchmarks_page_and_the_reports_section_hold_the_same_cells(tmp_pat
     tables = [
         b.frame for b in benchmark_blocks(read_benchmark(tmp_path), tmp_path, "x") if isinstance(b, Table)
     ]
-    shown = re.findall(r"<td>(.*?)</td>", page.read_text())
+    shown = re.findall(r"<td[^>]*>(.*?)</td>", page.read_text())
     assert shown == [str(cell) for frame in tables for cell in frame.to_numpy().ravel()]
     assert (
-        f"{rows[0]['chips_per_hand']:.3f} (100%)" in shown and page.read_text().count("data:image/png") == 2
+        f"{rows[0]['chips_per_hand']:.3f}" in shown
+        and "100" in shown
+        and page.read_text().count("data:image/png") == 2
     )
 
 

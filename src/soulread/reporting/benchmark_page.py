@@ -55,10 +55,18 @@ def summary_cells(summary: pd.DataFrame) -> pd.DataFrame:
 
 def _by_role(suites: pd.DataFrame) -> Iterator[Table]:
     for role, rows in suites.groupby("role", sort=False):
-        chips, gaps = _cells(rows, "chips_per_hand", "ci95"), _cells(rows, "gap_closed", "gap_ci95", 0, 100)
-        cells = [won if gap == "n/a" else f"{won} ({gap}%)" for won, gap in zip(chips, gaps, strict=True)]
-        gap = ", with the gap closed" if rows["gap_closed"].notna().any() else ""
-        yield Table(_grid(rows, cells, "suite"), f"Chips a hand against {ROLES[str(role)]}{gap}.")
+        chips = _grid(rows, _cells(rows, "chips_per_hand", "ci95"), "suite")
+        yield Table(chips, f"Chips a hand against {ROLES[str(role)]}.")
+        if rows["gap_closed"].notna().any():
+            gaps = _grid(rows, _cells(rows, "gap_closed", "gap_ci95", 0, 100), "suite")
+            caption = "In percent. The interval covers the deals."
+            yield Table(gaps, caption, folded_under=f"Gap closed against {ROLES[str(role)]}")
+
+
+def _far_behind(suites: pd.DataFrame) -> list[str]:
+    """Agents that lose more than the best one gains. In a crowded picture they would squeeze the rest."""
+    gains = suites.groupby("agent", sort=False)["gain"].mean()
+    return list(gains.index[gains < -gains.max()]) if (gains > 0).sum() >= 4 else []
 
 
 def _details(suites: pd.DataFrame, differences: pd.DataFrame) -> Iterator[Table]:
@@ -85,13 +93,18 @@ def benchmark_blocks(tables: Mapping[str, pd.DataFrame], pictures: Path, prefix:
     )
     role = next(role for role in ("held-out", *ROLES) if role in set(suites["role"]))
     risk, by_hand = (pictures / f"{prefix}-{name}.png" for name in ("gain-and-risk", "gain-by-hand"))
-    draw_gain_against_risk(risk, summary, suites[suites["role"] == role])
+    chosen = suites[suites["role"] == role]
+    behind = _far_behind(chosen)
+    draw_gain_against_risk(risk, summary, chosen[~chosen["agent"].isin(behind)])
+    left_out = f" Too far below to show in the pictures: {', '.join(behind)}." if behind else ""
     yield Picture(
         risk,
-        f"The mean gain against {ROLES[role]}, and the risk over all suites. Up and to the left is better.",
+        f"The mean gain against {ROLES[role]}, and the risk over all suites. Up and to the left is "
+        f"better.{left_out}",
     )
     yield from _by_role(suites)
-    draw_gain_by_hand(by_hand, tables["by-hand"], list(summary["agent"]))
+    curves = tables["by-hand"]
+    draw_gain_by_hand(by_hand, curves[~curves["agent"].isin(behind)], list(summary["agent"]))
     hands = suites["hands"].iloc[0]
     yield Picture(by_hand, f"How the gain grows over a match of {hands:,} hands, with 95% intervals.")
     yield from _details(suites, tables["differences"])

@@ -23,6 +23,7 @@ def draw_gain_against_risk(path: Path, summary: pd.DataFrame, suites: pd.DataFra
             if row.agent in gains.index:
                 gain, ci95 = gains.loc[row.agent]
                 look = {"marker": MARKERS[number % len(MARKERS)], "color": f"C{number % COLOURS}", "ls": ""}
+                look |= {"markeredgecolor": "black"} if number >= COLOURS else {}
                 look |= {"markersize": 8, "alpha": 0.85, "label": row.agent}
                 met.errorbar(-row.worst_case, gain, ci95, row.worst_case_ci95, **look)
                 possible.errorbar(row.exploitability, gain, ci95, **look)

@@ -72,8 +72,9 @@ def _gain_and_risk(folder: Path) -> Table:
         table.reset_index(),
         "Chips are against the known population, over both seats, and the gap runs from gto to "
         "best-response. Risk is what a best response would win, in chips a hand: from the agent's most "
-        "exploitable table if it has tables, and on average from what it played in the benchmark. The last "
-        "column is its chips a hand against an opponent that learns its strategy and best-responds.",
+        "exploitable table if it has tables, and on average from what it played in the benchmark (a sample, "
+        "with no interval). The last column is its chips a hand against an opponent that learns its "
+        "strategy and best-responds.",
     )
 
 

@@ -27,7 +27,10 @@ def _summary(reports: Path, settings: Settings) -> list[Block]:
     agents = [agent for game in settings.games for agent in headline.overall(reports / game).index]
     blocks: list[Block] = [Heading("At a glance", level=2)]
     blocks.append(
-        Text(f"± is a 95% interval, and a figure with none is exact. {headline.about(agents)}".strip())
+        Text(
+            f"± is a 95% interval, and a figure with none is exact unless its caption says otherwise. "
+            f"{headline.about(agents)}".strip()
+        )
     )
     for game in settings.games:
         blocks.append(Heading(game_spec(game).title))
