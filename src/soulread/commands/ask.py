@@ -45,7 +45,8 @@ def ask(
     answer = {"situation": asked.key, "seat": asked.seat}
     if not is_choice(asked):
         return answer | {"probabilities": {asked.legal[0]: 1.0}, "note": "No other action is legal here."}
-    if os.path.isfile(os.path.join(name, "config.json")) and name:  # noqa: PTH113, PTH118 - These never raise.
+    indexes = (os.path.join(name, index) for index in ("config.json", "tuned.json"))  # noqa: PTH118
+    if name and any(map(os.path.isfile, indexes)):  # Unlike pathlib, this never raises.
         return answer | _reply(compiled, asked, _run_model(compiled, asked, name, style, confidence))
     if model := {known.lower(): known for known in registry.trained.language_models}.get(name.lower()):
         table = registry.trained.probabilities(model)
