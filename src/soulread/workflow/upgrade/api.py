@@ -14,7 +14,8 @@ from soulread.core.files import read_text, write_text
 from soulread.core.params import current_workspace, template_root
 from soulread.workflow.graph import read_graph
 from soulread.workflow.running.dvc_adapter import dvc_errors, locked_repo
-from soulread.workflow.upgrade.files import PIPELINE_FILE, apply_change, free_name, plan_changes
+from soulread.workflow.upgrade.files import apply_change, free_name, plan_changes
+from soulread.workflow.upgrade.sources import PIPELINE_FILE
 from soulread.workflow.upgrade.trained import reuse_training
 from soulread.workflow.workspace import LINK, link_package, shipped_record, write_record
 

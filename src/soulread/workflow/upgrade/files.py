@@ -6,18 +6,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from soulread.compat.outdated import Record
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text, replacing, write_text
 from soulread.core.params import PARAMS_FILE
 from soulread.core.yaml_files import parse_yaml, read_yaml
-from soulread.settings.migration import migrate_params
 from soulread.workflow.upgrade.merging import merge_lines, merge_pipeline, merge_preset
-from soulread.workflow.upgrade.sources import stage_bodies, with_current_sources
+from soulread.workflow.upgrade.params import upgraded_params
+from soulread.workflow.upgrade.sources import PIPELINE_FILE, with_current_sources
 
-PIPELINE_FILE, SET_ASIDE = "dvc.yaml", ".before-upgrade"
+SET_ASIDE = ".before-upgrade"
 Action = Literal["added", "updated", "removed", "merged", "replaced", "kept"]
 
 
@@ -87,26 +87,6 @@ def _is_used(name: str, texts: Sequence[str]) -> bool:
     return any(re.search(rf"(stages[./]|from stages import .*|from \.){stem}\b", text) for text in texts)
 
 
-def _params_change(workspace: Path, pipeline: str, new: Record) -> Change:
-    """DVC finds a stage's params by their keys, so those that a user's stage tracks must stay as written."""
-    before = read_text(workspace / PARAMS_FILE)
-    after = migrate_params(before)
-    shipped = stage_bodies(parse_yaml(new.files[PIPELINE_FILE], PIPELINE_FILE))
-    versions = [parse_yaml(text, PARAMS_FILE) for text in (before, after)]
-
-    def value(params: Any, key: str) -> Any:
-        for part in filter(None, key.partition("${")[0].split(".")):
-            params = params.get(part) if isinstance(params, dict) else None
-        return params
-
-    for name, stage in stage_bodies(parse_yaml(pipeline, PIPELINE_FILE)).items():
-        for key in stage.get("params") or ():
-            is_own = isinstance(key, str) and key not in shipped.get(name, {}).get("params", ())
-            if is_own and value(versions[0], key) not in (None, value(versions[1], key)):
-                return Change(PARAMS_FILE, "kept", note=f"It is as it was, since {name} tracks {key}.")
-    return Change(PARAMS_FILE, "merged", after, "Your values are the same.")
-
-
 def plan_changes(workspace: Path, earlier: Sequence[Record], new: Record) -> list[Change]:
     """Writes nothing. dvc.yaml comes last, so a workspace that is half upgraded still says that it is old."""
     if (workspace / PIPELINE_FILE).exists():
@@ -134,7 +114,8 @@ def plan_changes(workspace: Path, earlier: Sequence[Record], new: Record) -> lis
         changes[name] = Change(name, "removed") if is_spare else Change(name, "kept", note=note)
 
     if any(record.version < new.version for record in earlier):
-        changes[PARAMS_FILE] = _params_change(workspace, text, new)
+        params = upgraded_params(read_text(workspace / PARAMS_FILE), text, earlier, new)
+        changes[PARAMS_FILE] = Change(PARAMS_FILE, "merged", *params)
     ordered = [*changes.values(), Change(PIPELINE_FILE, pipeline.action, text, pipeline.note)]
     return [c for c in ordered if c.text is None or c.text.replace("\r\n", "\n") != users[c.path]]
 

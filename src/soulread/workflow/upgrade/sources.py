@@ -7,6 +7,8 @@ from soulread.compat.aliases import MODULES, NAMES
 from soulread.compat.outdated import PACKAGE, SOURCE_PATH, has_moved, module_name
 from soulread.settings.editing import as_text, round_trip_yaml
 
+PIPELINE_FILE = "dvc.yaml"
+
 
 def current_sources(source: str) -> list[str]:
     """Where the code of a file or folder is now. All are paths in the package."""

@@ -24,6 +24,7 @@ from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text, replacing
 from soulread.core.param_keys import resolved
 from soulread.core.params import PARAMS_FILE, read_params, read_yaml
+from soulread.workflow.upgrade.params import value_at
 
 # By stage, the `code_digest` of the earlier code that gives the same outputs as today's. A slow test in
 # tests/release runs each again and compares. Remove a stage when a change alters what it writes.
@@ -46,16 +47,6 @@ def code_digest(entry: Mapping[str, Any]) -> str:
     return hashlib.sha256("\n".join(code).encode()).hexdigest()[:16]
 
 
-def _has_same_params(entry: Mapping[str, Any], params: dict[str, Any], workspace: Path) -> bool:
-    for key, recorded in entry.get("params", {}).get(PARAMS_FILE, {}).items():
-        now: Any = params
-        for part in key.split("."):
-            now = now.get(part) if isinstance(now, dict) else None
-        if resolved(key, recorded, workspace) != now:
-            return False
-    return True
-
-
 def _is_reusable(stage: PipelineStage, entry: Mapping[str, Any], shipped: Record) -> bool:
     """Whether it ran with a release's own code and today's params, and would now run with this release's."""
     if SAME_RESULTS.get(stage.name.partition("@")[0]) != code_digest(entry) or stage.cmd != entry.get("cmd"):
@@ -63,7 +54,8 @@ def _is_reusable(stage: PipelineStage, entry: Mapping[str, Any], shipped: Record
     workspace = Path(stage.repo.root_dir)
     scripts = {dep.def_path for dep in stage.deps} & shipped.files.keys() - {PARAMS_FILE}
     is_shipped = all(read_text(workspace / s).replace("\r\n", "\n") == shipped.files[s] for s in scripts)
-    return is_shipped and _has_same_params(entry, read_params(workspace), workspace)
+    params, recorded = read_params(workspace), entry.get("params", {}).get(PARAMS_FILE, {})
+    return is_shipped and all(resolved(k, v, workspace) == value_at(params, k) for k, v in recorded.items())
 
 
 def _write_settings(stage: PipelineStage) -> None:
