@@ -35,6 +35,8 @@ CLAIMS = {
         Claim("The same, if it samples its action", "sampled", "goe-llm", "gto"),
         Claim("It earns more than the untuned model", "all", "goe-llm", "llm"),
         Claim("It earns more than that model told the style", "all", "goe-llm", "llm-om"),
+        Claim("It earns more than a larger untuned model with examples", "all", "goe-llm", "llm-large"),
+        Claim("It earns more than the larger one told the style", "all", "goe-llm", "llm-large-om"),
         Claim("It earns more than training on the equilibrium", "all", "goe-llm", "gto-llm"),
         Claim("The same, if both sample their actions", "sampled", "goe-llm", "gto-llm"),
         Claim("On unseen styles it beats an equilibrium", "unseen", "goe-llm", "gto"),
