@@ -28,8 +28,8 @@ def test_the_examples_in_the_command_reference_run(shell, tmp_path):
     assert shell("python", "-c", program + "print(len(rows))", cwd=tmp_path).stdout == "2\n"
 
 
-def test_the_example_holdem_agent_plays(shell, tmp_path):
-    [program] = examples("docs/holdem.md", "python")
+@pytest.mark.parametrize("program", examples("docs/holdem.md", "python"), ids=["act", "probabilities"])
+def test_the_example_holdem_agent_plays(shell, tmp_path, program):
     (tmp_path / "mine.py").write_text(program)
     command = shlex.split(program.splitlines()[0].removeprefix("# mine.py:"))
     assert json.loads(shell(*command, "--json", cwd=tmp_path).stdout)["mbb_per_hand"] > 0

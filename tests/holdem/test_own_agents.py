@@ -31,9 +31,7 @@ def mine():
             return {decision.legal[self.rng.integers(min(3, len(decision.legal)))]: 1.0}
 
         def observe(self, hand):
-            self.hands.append(
-                (hand.seat, hand.hole, hand.shown, hand.board, hand.chips, hand.actions, hand.text)
-            )
+            self.hands.append((hand.seat, *hand.cards, hand.chips, hand.actions, hand.text))
 
     return Mine
 
@@ -62,7 +60,7 @@ def test_it_is_told_what_pokerkit_finds_that_its_seat_saw(mine, tmp_path):
             is_showdown = any(" sm " in line for line in history.actions)
             assert (seat, hole, chips) == (1 - place, dealt[place], final.stacks[place] - 100)
             assert board == "".join(map(repr, final.get_board_cards(0)))
-            assert shown == (dealt[1 - place] if is_showdown else "")
+            assert shown == (dealt[1 - place] if is_showdown else "?")
             assert (dealt[1 - place] in text) == is_showdown
             assert len(actions) == sum(line.split()[1] in ("f", "cc", "cbr") for line in history.actions)
 

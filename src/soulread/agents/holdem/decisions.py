@@ -92,6 +92,11 @@ class Hand(_Seen):
         return card_names(self._shown)
 
     @property
+    def cards(self) -> tuple[str, str, str]:
+        """As in the small games: its own, the opponent's (`?` if not shown) and the board."""
+        return self.hole, self.shown or "?", self.board
+
+    @property
     def text(self) -> str:
         shown = f"They show {self.shown}. " if self.shown else ""
         held = tell_cards(self._hole, self._board)

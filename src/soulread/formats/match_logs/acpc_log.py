@@ -62,7 +62,7 @@ class _Scan:
         if len(self.texts) > MAX_DIFFERENT_HANDS:
             raise SoulreadError(
                 f"{self._path} has more than {MAX_DIFFERENT_HANDS:,} different hands, so it is not Kuhn or "
-                "Leduc. Hold'em is read from .phh and .phhs files."
+                "Leduc. For hold'em logs, see docs/hand-histories.md."
             )
         if len(self.pairs) > MAX_PAIRINGS:
             raise SoulreadError(f"{self._path} has more than the limit of {MAX_PAIRINGS:,} pairs of players.")
