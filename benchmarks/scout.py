@@ -2,7 +2,7 @@
 
 `gain` deals logs of arbitrary Leduc players, and scores each counter-strategy exactly against the player.
 `hidden` does the same with the player's cards shown only at showdowns.
-`coverage` checks the intervals.
+`coverage` checks the intervals. `false-leaks` and `true-leaks` count the logs that are given a leak.
 `aivat` gives the exact cut in a hand's standard deviation. `speed` runs the command on up to a million hands.
 """
 
@@ -22,6 +22,7 @@ import click
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.leaks import false_leaks, true_leaks
 from soulread.agents.policies import Policies
 from soulread.agents.safe import SafeResponder
 from soulread.cli.output import json_option, show
@@ -43,6 +44,7 @@ from soulread.scouting.estimate import estimate
 from soulread.scouting.suits import full_policy
 
 NAMES = ("player", "other")
+PARTS = ("gain", "hidden", "coverage", "false-leaks", "true-leaks", "aivat", "speed")
 BUDGETS = (math.inf, 0.1)
 Rng = np.random.Generator
 
@@ -158,12 +160,12 @@ def gain(population: Population, players: int, seed: int, hide: bool) -> Iterato
             columns = {
                 name: np.array([s[budget, name] for s in found]) for at, name in found[0] if at == budget
             }
-            rival = max((v for name, v in columns.items() if name.startswith("count")), key=np.mean)
+            best_count = max((v for name, v in columns.items() if name.startswith("count")), key=np.mean)
             yield {
                 "budget": f"{budget:g}",
                 "players": family,
                 **{name: _percent(shares) for name, shares in columns.items()},
-                "lead over the best count": _percent(columns["scout"] - rival),
+                "lead over the best count": _percent(columns["scout"] - best_count),
                 "scout's worst": f"{100 * columns['scout'].min():.1f}",
             }
 
@@ -244,8 +246,8 @@ def speed(population: Population, seed: int, sizes: tuple[int, ...]) -> Iterator
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(["gain", "hidden", "coverage", "aivat", "speed"]))
-@click.option("--players", default=20, type=click.IntRange(2), show_default=True, help="Of each family.")
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--players", default=20, type=click.IntRange(2), show_default=True, help="Of each kind.")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--hands", multiple=True, type=click.IntRange(100), default=(10_000, 250_000, 500_000, 1_000_000)
@@ -258,6 +260,8 @@ def main(parts: tuple[str, ...], players: int, seed: int, hands: tuple[int, ...]
         "gain": gain(population, players, seed, hide=False),
         "hidden": gain(population, players, seed, hide=True),
         "coverage": coverage(population, players, seed),
+        "false-leaks": false_leaks(players, seed),
+        "true-leaks": true_leaks(players, seed),
         "aivat": aivat(population, players, seed),
         "speed": speed(population, seed, hands),
     }

@@ -16,7 +16,7 @@ from soulread.opponents.population import Population
 from soulread.scouting.aivat import corrected_chips
 from soulread.scouting.counters import Counters
 from soulread.scouting.estimate import Estimate, estimate
-from soulread.scouting.leaks import find_leaks
+from soulread.scouting.leaks import find_leaks, rejected_equilibrium
 from soulread.scouting.results import ci95_within, mean_and_ci95, seat_results
 
 # A default budget is about a twenty-fifth of what random play risks.
@@ -57,10 +57,17 @@ class Dossier:
         pooled = self.population.suitless
         return SafeResponder(pooled.game.form, pooled.gto).nearest_equilibrium(self.found.policy)
 
+    @cached_property
+    def leaks(self) -> list[dict[str, Any]]:
+        pooled, ranks = self.population.suitless, self.match.ranks
+        if (likeliest := rejected_equilibrium(self.population, self.log, ranks)) is None:
+            return []
+        best = pooled.counter(self.found.policy)
+        return find_leaks(pooled.game, self.found, self.reference, best, ranks, likeliest)
+
     def summary(self) -> dict[str, Any]:
         is_hidden = np.array([hand.ranks[:2] for hand in self.log.different]) == HIDDEN
         pooled, budget = self.population.suitless, self.budget if math.isfinite(self.budget) else None
-        best = pooled.counter(self.found.policy)
         return {
             "game": pooled.game.name,
             "player": self.player,
@@ -70,7 +77,7 @@ class Dossier:
             "first_skipped": self.match.skipped.first,
             "results": seat_results(self.log.chips, self.log.seats),
             "style": self._style(),
-            "leaks": find_leaks(pooled.game, self.found, self.reference, best, self.match.ranks),
+            "leaks": self.leaks,
             "suits_matter": self.counters.uses_suits,
             "counter": {"budget": budget} | self.counters.prospects(self.counter),
             "best_response": self.counters.prospects(self.counters.within(math.inf)),

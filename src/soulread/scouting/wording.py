@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from soulread.core.errors import printable as printable
 from soulread.games.specs import SPECS
 
 # A style is only a rough likeness of a player who differs from it in more of their decisions than this.
@@ -13,11 +14,6 @@ class Section(NamedTuple):
     title: str
     text: str
     rows: list[dict[str, str]]
-
-
-def printable(text: str) -> str:
-    """A name cannot send commands to a terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def headline(summary: dict[str, Any]) -> str:
@@ -73,15 +69,14 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
     leaks = [
         {
             "chips a hand": between(leak["chips_per_hand"], leak["low"], leak["high"], ".3f"),
-            "in the log": f"{leak['taken']:,} of {leak['decisions']:,}",
+            "in the log": f"{'about ' * bool(summary['hidden_hands'])}{leak['taken']:,} of {leak['decisions']:,}",
             "leak": leak["leak"],
         }
         for leak in summary["leaks"]
     ]
-    meaning = (
-        "A leak's chips are what playing an equilibrium there would save against a best response.\n"
-        "Its percentages are for the hands that the best response would bring about."
-    )
+    meaning = "A leak's chips are what playing an equilibrium there would save against a best response."
+    if summary["hidden_hands"]:
+        meaning += "\nThe counts are estimates, since some of the player's cards were hidden."
     yield Section("Leaks", meaning if leaks else "These hands show no leak beyond doubt.", leaks)
 
     budget = summary["counter"]["budget"]
