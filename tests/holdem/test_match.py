@@ -44,7 +44,11 @@ def shove(view):
 
 @pytest.mark.parametrize(
     ("agent", "hands", "repeats"),
-    [("always-all-in", 40, 150), ("always-all-in", 8200, 20), (shove, 4200, 15)],
+    [
+        ("always-all-in", 40, 150),
+        ("always-all-in", 8200, 20),
+        pytest.param(shove, 4200, 15, marks=pytest.mark.slow),
+    ],
 )
 def test_the_interval_matches_the_spread_between_seeds(agent, hands, repeats):
     results = [api.match(agent, "random", hands, seed) for seed in range(repeats)]

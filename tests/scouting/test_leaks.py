@@ -55,6 +55,7 @@ def test_leducs_equilibrium_has_no_leak_against_one_who_always_calls(leduc, hand
     assert dossier(leduc, leduc.gto, caller, hands, hidden, np.random.default_rng(1)).leaks == []
 
 
+@pytest.mark.slow
 def test_an_equilibrium_that_tells_suits_apart_has_no_leak(leduc, monkeypatch):
     player = equilibria(leduc, generator(1, "leduc_poker"), 1)[1]
     other = any_opponent(leduc, generator(1, "leduc_poker", 100_000, "the player's", 1))

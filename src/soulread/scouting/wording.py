@@ -66,10 +66,11 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
         "Style", text + (", so the likeness is rough." if style["difference"] > CLOSE_LIKENESS else "."), []
     )
 
+    roughly = "about " if summary["hidden_hands"] else ""
     leaks = [
         {
             "chips a hand": between(leak["chips_per_hand"], leak["low"], leak["high"], ".3f"),
-            "in the log": f"{'about ' * bool(summary['hidden_hands'])}{leak['taken']:,} of {leak['decisions']:,}",
+            "in the log": f"{roughly}{leak['taken']:,} of {leak['decisions']:,}",
             "leak": leak["leak"],
         }
         for leak in summary["leaks"]

@@ -62,7 +62,7 @@ class _Scan:
         if len(self.texts) > MAX_DIFFERENT_HANDS:
             raise SoulreadError(
                 f"{self._path} has more than {MAX_DIFFERENT_HANDS:,} different hands, so it is not Kuhn or "
-                "Leduc. For hold'em logs, see docs/hand-histories.md."
+                "Leduc."
             )
         if len(self.pairs) > MAX_PAIRINGS:
             raise SoulreadError(f"{self._path} has more than the limit of {MAX_PAIRINGS:,} pairs of players.")
@@ -90,7 +90,10 @@ class _Scan:
 
 
 def _no_hands(path: StrPath) -> SoulreadError:
-    return SoulreadError(f"{path} holds no hand. A log is .phh, .phhs, or ACPC's lines such as {EXAMPLE}")
+    return SoulreadError(
+        f"{path} holds no hand. The formats that are read: PokerStars and GGPoker text, "
+        f"Open Hand History JSON, PHH, and ACPC's lines such as {EXAMPLE}"
+    )
 
 
 def read_acpc_log(

@@ -38,7 +38,7 @@ def parse_hand(betting: str, cards: str, chips: str | None) -> Written:
     if cards.count("|") > 1:
         raise SoulreadError("it has more than two players")
     if re.search(rf"([{RANKS}][CDHS]){{2}}", cards):
-        raise SoulreadError("it has hold'em's cards, in a log that is read as Kuhn or Leduc")
+        raise SoulreadError("it has hold'em's cards, and hold'em is read only from a dealer's log of its own")
     if not (found := CARDS.fullmatch(cards)):
         raise SoulreadError(f"its cards {cards!r:.40} are not written like Kh|As/Qs")
     parts = [part or "" for part in found.groups()[: 6 if "/" in cards else 4]]
