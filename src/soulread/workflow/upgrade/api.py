@@ -101,10 +101,8 @@ def _check_stages(workspace: Path, shipped: Record) -> dict[str, list[str]]:
         with locked_repo(workspace, say) as repo, dvc_errors():
             graph = read_graph(repo)
             reused, order = reuse_training(repo, graph, shipped), nx.lexicographical_topological_sort(graph)
-            return {
-                "reused": reused,
-                "stale": [name for name in order if graph.nodes[name]["stage"].changed()],
-            }
+            stale = [name for name in order if graph.nodes[name]["stage"].changed()]
+            return {"reused": [name for name in reused if name not in stale], "stale": stale}
     except SoulreadError as error:
         advice = "Mend that and run `soulread upgrade` again, so that it can keep your trained models."
         return {"warnings": [f"The pipeline cannot run yet. {str(error).rstrip('.')}. {advice}"]}

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from soulread.settings.editing import as_text, round_trip_yaml
+from soulread.workflow.upgrade.sources import pipeline_text
 
 MISSING: Any = object()
 
@@ -40,7 +41,7 @@ def merge_pipeline(base: str, users: str, new: str) -> tuple[str, list[str]]:
             if "matrix" in stage and "do" in (side.get("stages") or {}).get(name, ()):
                 side["stages"][name] = _as_matrix(side["stages"][name], next(iter(stage["matrix"])))
     conflicts: list[str] = []
-    return as_text(_merge(old, edited, merged, "", conflicts)), conflicts
+    return pipeline_text(_merge(old, edited, merged, "", conflicts)), conflicts
 
 
 def _as_matrix(stage: Any, axis: str) -> Any:

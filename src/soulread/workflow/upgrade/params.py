@@ -1,12 +1,15 @@
 """A user's params.yaml in this release's terms."""
 
+import io
+import re
 from collections.abc import Sequence
 from typing import Any
+
+from ruamel.yaml import YAML
 
 from soulread.compat.outdated import Record
 from soulread.core.params import PARAMS_FILE
 from soulread.core.yaml_files import parse_yaml
-from soulread.settings.editing import as_text, round_trip_yaml
 from soulread.settings.migration import migrate_params
 from soulread.workflow.upgrade.sources import PIPELINE_FILE, stage_bodies
 
@@ -34,16 +37,30 @@ def _broken_key(before: str, after: str, pipeline: str, new: Record) -> str | No
 
 
 def _with_new_entries(text: str, earlier: Sequence[Record], new: Record) -> tuple[str, list[str]]:
-    """An entry that an earlier release had too is one that the user took out."""
-    params, added = round_trip_yaml().load(text), []
-    old, shipped = (parse_yaml(each.files[PARAMS_FILE], PARAMS_FILE) for each in (earlier[0], new))
-    for section in (section for section in OFFERED if isinstance(params.get(section), dict)):
-        for name, entry in reversed(shipped[section].items()):
+    """Each becomes the first line of its section. One that an earlier release had too, the user took out."""
+    params, old, shipped = (
+        parse_yaml(each, PARAMS_FILE)
+        for each in (text, earlier[0].files[PARAMS_FILE], new.files[PARAMS_FILE])
+    )
+    added = []
+    for section in OFFERED:
+        for name, entry in shipped[section].items():
+            heading = re.search(rf"^{section}: *(?:#.*?)?(\r?\n)(?=(?: *(?:#.*)?\r?\n)*( +)\S)", text, re.M)
             is_played = "game" not in entry or entry["game"] in (params.get("games") or ())
-            if is_played and name not in old[section] and name not in params[section]:
-                params[section].insert(0, name, entry)
+            if heading and is_played and name not in old[section] and name not in (params[section] or ()):
+                line = f"{heading[2]}{name}: {_one_line(entry)}{heading[1]}"
+                text = text[: heading.end()] + line + text[heading.end() :]
                 added.append(f"{section}.{name}")
-    return as_text(params) if added else text, added
+    parse_yaml(text, PARAMS_FILE)  # Should an odd layout defeat this, nothing is written.
+    return text, added
+
+
+def _one_line(value: Any) -> str:
+    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.default_flow_style, yaml.width = True, 10_000
+    yaml.representer.sort_base_mapping_type_on_output = False
+    yaml.dump(value, text)
+    return text.getvalue().strip()
 
 
 def upgraded_params(text: str, pipeline: str, earlier: Sequence[Record], new: Record) -> tuple[str, str]:

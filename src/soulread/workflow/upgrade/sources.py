@@ -1,13 +1,22 @@
 """Point a user's own stages at the places that the library's files have moved to."""
 
+import io
 import re
 from typing import Any
 
 from soulread.compat.aliases import MODULES, NAMES
 from soulread.compat.outdated import PACKAGE, SOURCE_PATH, has_moved, module_name
-from soulread.settings.editing import as_text, round_trip_yaml
+from soulread.settings.editing import round_trip_yaml
 
 PIPELINE_FILE = "dvc.yaml"
+
+
+def pipeline_text(content: Any) -> str:
+    """With the long lists of deps wrapped."""
+    yaml, text = round_trip_yaml(), io.StringIO()
+    yaml.width = 110
+    yaml.dump(content, text)
+    return text.getvalue().replace(", \n", ",\n")
 
 
 def current_sources(source: str) -> list[str]:
@@ -35,7 +44,7 @@ def with_current_sources(pipeline: str) -> str:
                 for path in reversed(current_sources(found[1])):
                     if f"src/soulread/{path}" not in deps:
                         deps.insert(place, f"src/soulread/{path}")
-    return as_text(content)
+    return pipeline_text(content)
 
 
 def stage_bodies(pipeline: Any) -> dict[str, Any]:

@@ -86,7 +86,8 @@ def reuse_training(repo: Repo, graph: nx.DiGraph, shipped: Record) -> list[str]:
         _write_settings(stages[name])
     for dep in (dep for name in names for dep in stages[name].deps):
         is_setting = isinstance(dep, ParamsDependency) or Path(dep.def_path).parent.name == SETTINGS_STAGE
-        if is_setting or dep.def_path.startswith(CODE_FOLDERS):
+        # Data that the stage has only now come to list serves params that the earlier release lacked.
+        if is_setting or dep.def_path.startswith(CODE_FOLDERS) or (not dep.hash_info and dep.exists):
             dep.save()
     with replacing(lock) as scratch:
         shutil.copy(lock, scratch)
