@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import agents, cold, gpu, grpo, holdem, matrix, scale, solvers
+from benchmarks import agents, cold, gpu, grpo, hand_histories, holdem, matrix, scale, solvers
 from benchmarks.measure import Line, Skipped, WrongAnswer
 from benchmarks.tables import HEADINGS, Record, line_record, render, with_tables
 from soulread.core.errors import exit_on_user_error
@@ -23,6 +23,7 @@ ROWS: dict[str, tuple[str, Callable[[], Iterator[Line]]]] = {
     "python-agent": ("peers", agents.python_agent),
     "rlcard": ("peers", holdem.rlcard),
     "pettingzoo": ("peers", holdem.pettingzoo),
+    "pokerkit": ("peers", hand_histories.pokerkit),
     "trl": ("peers", grpo.trl),
     "matrix": ("peers", matrix.matrix),
     "cold": ("cold", cold.cold),

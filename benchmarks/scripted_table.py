@@ -1,10 +1,14 @@
-"""A table of scripted no-limit players whose rates are known, as PHH text. The players ignore their cards."""
+"""A table of scripted no-limit players whose rates are known, as PHH text.
+
+The players ignore their cards. Whoever bets the river is dealt cards afterwards, to fit its rate of bluffs.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from soulread.holdem.cards import DECK, card_names
+from soulread.scouting.holdem.counts import is_bluff
 
 BIG_BLIND, STACK = 120, 36_000  # Every pot splits evenly.
 OPENS = (0.50, 0.28, 0.21, 0.17, 0.12)  # By seats before the button.
@@ -20,6 +24,7 @@ class Style(NamedTuple):
     bets: float = 0.45
     # Added to the share of folds at which a bluff breaks even, on each street.
     overfolds: tuple[float, float, float, float] = (0, 0, 0, 0)
+    overbluffs: float = 0  # Added to the share of river bluffs at which a call breaks even.
 
 
 SOUND = Style()
@@ -64,6 +69,9 @@ def _play(styles: list[Style], rng: random.Random) -> list[str]:
                 bets[seat], place = bet, standing.index(seat)
                 waiting = standing[place + 1 :] + standing[:place]
                 actions.append(f"p{seat + 1} cbr {bet}")
+                if street == 3 and raises == 1:
+                    bluffs = rng.random() < bet / (total + 2 * bet) + styles[seat].overbluffs
+                    holes[seat] = _hole(cards, bluffs, rng) or holes[seat]
             else:
                 bets[seat] = max(bets)
                 actions.append(f"p{seat + 1} cc")
@@ -75,6 +83,13 @@ def _play(styles: list[Style], rng: random.Random) -> list[str]:
     return actions + [
         f"p{seat + 1} sm {holes[seat]}" for seat in sorted(standing, key=lambda s: (s < first, s))
     ]
+
+
+def _hole(dealt: list[int], bluffs: bool, rng: random.Random) -> str:
+    """Two cards that are a bluff on the board, or are not. Empty if few are."""
+    rest = [card for card in range(DECK) if card not in dealt]
+    holes = (tuple(rng.sample(rest, 2)) for _ in range(50))
+    return card_names(next((hole for hole in holes if is_bluff(hole, tuple(dealt[:5])) == bluffs), ()))
 
 
 def _rates(

@@ -1,6 +1,6 @@
 import pytest
 
-from soulread.commands.scouting import convert_hands
+import soulread
 from soulread.core.params import template_root
 from soulread.formats.hand_histories.log import HandLog
 from soulread.formats.hand_histories.money import chips
@@ -41,7 +41,7 @@ def nets(tmp_path):
     def read_and_convert(path):
         found = read(path)
         (tmp_path / ".converted.phhs").unlink(missing_ok=True)
-        convert_hands(path, tmp_path / ".converted.phhs")
+        soulread.convert_hands(path, tmp_path / ".converted.phhs")
         assert read(tmp_path / ".converted.phhs") == found
         return found
 

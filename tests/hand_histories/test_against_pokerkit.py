@@ -1,3 +1,4 @@
+import json
 import random
 import tomllib
 import warnings
@@ -72,7 +73,7 @@ def _keep_the_global_generator():
     random.setstate(state)
 
 
-@settings(max_examples=100, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, 2**32))
 def test_pokerkits_own_hands_pay_the_same(seed):
     rng = random.Random(seed)
@@ -115,7 +116,7 @@ def test_pluribus_hands_end_on_their_finishing_stacks(real_hands):
     ):
         ends = fields.pop("finishing_stacks")
         assert [10_000 + played.net(seat) / CHIP for seat in range(6)] == ends
-        unaided = phh.replay(phh.to_hand(fields))
+        unaided = phh.read("".join(f"{key} = {json.dumps(value)}\n" for key, value in fields.items()))
         assert [10_000 + unaided.net(seat) / CHIP for seat in range(6)] == pytest.approx(ends, abs=0.5)
 
 

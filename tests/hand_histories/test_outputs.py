@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import soulread
-from soulread.commands.scouting import convert_hands
 from soulread.core.errors import SoulreadError
 
 CASES = Path(__file__).with_name("cases")
@@ -50,8 +49,8 @@ def test_no_input_is_overwritten(here, log, options):
 
 def test_convert_replaces_no_log_and_leaves_no_part_of_one(here):
     with pytest.raises(SoulreadError, match="Cannot write"):
-        convert_hands("log", "elsewhere.phhs")
+        soulread.convert_hands("log", "elsewhere.phhs")
     shutil.copy(CASES / "huge-bet.phh", "log/z.phh")
     with pytest.raises(SoulreadError, match="over the limit"):
-        convert_hands("log", "new.phhs")
+        soulread.convert_hands("log", "new.phhs")
     assert not Path("new.phhs").exists()

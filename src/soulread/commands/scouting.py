@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +115,10 @@ def _scout_holdem(
 
     if player is None:
         listed = list_players(log, skip_bad)
-        _write_table(csv, "", listed["players"])
+        # Floats would be cut to seven digits.
+        _write_table(
+            csv, "", [row | {"net_chips": Decimal(str(row["net_chips"]))} for row in listed["players"]]
+        )
         return listed
     dossier = read_holdem_player(log, player, skip_bad)
     summary = dossier.summary()

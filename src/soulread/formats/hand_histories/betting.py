@@ -1,5 +1,8 @@
 """The rules of a hold'em hand's betting and dealing, for any table size."""
 
+from bisect import bisect
+from functools import partial
+from operator import sub
 from typing import NamedTuple
 
 from soulread.core.errors import SoulreadError
@@ -33,40 +36,34 @@ class Decision(NamedTuple):
     can_raise: bool  # It faces a bet, and both it and some other player have chips beyond that.
 
 
+_decision = partial(tuple.__new__, Decision)  # From one tuple, in a third of the time.
+
+
 class Betting:
     """Plays a hand's actions through. The first that breaks a rule raises IllegalAction."""
 
     def __init__(self, hand: Hand) -> None:
-        self.hand, seats = hand, range(len(hand.stacks))
-        self.antes = list(map(min, hand.antes, hand.stacks))
-        self.behind = [stack - ante for stack, ante in zip(hand.stacks, self.antes, strict=True)]
-        self.bets = list(map(min, hand.blinds, self.behind))  # On this street.
-        self.behind = [stack - bet for stack, bet in zip(self.behind, self.bets, strict=True)]
+        self.hand, size = hand, len(hand.stacks)
+        self.antes, self.bets = hand.antes, hand.blinds.copy()  # The bets are this street's.
+        self.behind = list(map(sub, map(sub, hand.stacks, self.antes), self.bets))
+        if min(self.behind) < 0:  # A short stack posts what it can, the ante first.
+            self.antes = list(map(min, hand.antes, hand.stacks))
+            self.bets = list(map(min, hand.blinds, map(sub, hand.stacks, self.antes)))
+            self.behind = [max(left, 0) for left in self.behind]
         self.staked = self.bets.copy()  # On every street, without antes.
         self.pot = sum(self.antes) + sum(self.bets) + hand.house_money
-        self.standing = list(seats)
+        self.standing = list(range(size))
         self.street = PREFLOP
         self.highest = max(*self.bets, hand.big_blind if hand.owes_full_blind else 0)
         self.largest_raise = 0
-        self.acted: set[int] = set()  # On this street.
         self.waiting = self._able_after(hand.last_blind)
         self.decisions: list[Decision] = []
-        self.holes: list[Cards] = [()] * len(seats)  # The known cards only.
+        self.holes: list[Cards] = [()] * size  # The known cards only.
         self.shown: set[int] = set()
         self.mucked: list[int] = []
         self.boards: list[Cards] = [()]  # One for each time that the hand is run.
         self._dealt: set[int] = set()
-
-        for index, (verb, seat, amount, cards) in enumerate(hand.actions):
-            try:
-                if verb <= RAISE:
-                    self._decide(verb, seat, amount)
-                elif verb == BOARD:
-                    self._deal_board(cards)
-                else:
-                    self._see(verb, seat, cards)
-            except IllegalAction as error:
-                raise IllegalAction(str(error), index) from None
+        self._play()
         if len(self.standing) > 1 and not (len(self.boards[-1]) == 5 and self._close_street()):
             raise SoulreadError("its actions stop before the hand is over")
 
@@ -75,40 +72,64 @@ class Betting:
         """The street on which the betting ended."""
         return self.decisions[-1].street if self.decisions else PREFLOP
 
-    def _able_after(self, last: int) -> list[int]:
-        able = [seat for seat in self.standing if self.behind[seat]]
-        return [seat for seat in able if seat > last] + [seat for seat in able if seat <= last]
+    def _play(self) -> None:
+        """Most of a replay's time goes here, so folds, checks and calls are handled in place."""
+        behind, bets, standing, index = self.behind, self.bets, self.standing, 0
+        try:
+            for index, (verb, seat, amount, cards) in enumerate(self.hand.actions):  # noqa: B007
+                if verb == BOARD:
+                    self._deal_board(cards)
+                    continue
+                if verb > BOARD:
+                    self._see(verb, seat, cards)
+                    continue
+                if not self.waiting or self.waiting[0] != seat:
+                    self._pass_the_turn_to(seat)
+                del self.waiting[0]
+                due, players = self.highest - bets[seat], len(standing)
+                if due >= behind[seat]:
+                    due, can_raise = behind[seat], False
+                else:
+                    can_raise = due > 0 and (0 not in behind or not self._covers_the_rest(seat, self.highest))
+                if verb == FOLD:
+                    paid = 0
+                    standing.remove(seat)
+                    if players == 2:
+                        self.waiting.clear()
+                elif verb == RAISE:
+                    paid = amount - bets[seat]
+                    self._raise(seat, amount, paid)
+                else:
+                    paid = due if verb == CALL and not amount else amount
+                    if paid != due and not (paid < due and self._covers_the_rest(seat, bets[seat] + paid)):
+                        raise IllegalAction(f"is not legal there: it is {digits(due)} to call")
+                    verb = CALL if paid else CHECK
+                self.decisions.append(
+                    _decision((seat, self.street, verb, paid, due, self.pot, players, can_raise))
+                )
+                if paid:
+                    bets[seat] += paid
+                    self.staked[seat] += paid
+                    behind[seat] -= paid
+                    self.pot += paid
+        except IllegalAction as error:
+            raise IllegalAction(str(error), index) from None
 
-    def _decide(self, verb: int, seat: int, amount: int) -> None:
+    def _able_after(self, last: int) -> list[int]:
+        able = [seat for seat in self.standing if self.behind[seat]] if 0 in self.behind else self.standing
+        first = bisect(able, last)
+        return able[first:] + able[:first]
+
+    def _pass_the_turn_to(self, seat: int) -> None:
         waiting = self.waiting
         while waiting and waiting[0] != seat and self._passes(waiting[0]):
             del waiting[0]
         if not waiting or waiting[0] != seat:
             turn = f"{self.hand.names[waiting[0]]!r:.40} is to act" if waiting else "the betting is over"
             raise IllegalAction(f"is not legal there: {turn}")
-        del waiting[0]
-        due, players = min(self.highest - self.bets[seat], self.behind[seat]), len(self.standing)
-        can_raise = 0 < due < self.behind[seat] and not self._covers_the_rest(seat, self.highest)
-        if verb == FOLD:
-            paid = 0
-            self.standing.remove(seat)
-            if players == 2:
-                waiting.clear()
-        elif verb == RAISE:
-            paid = amount - self.bets[seat]
-            self._raise(seat, amount, paid)
-        else:
-            paid = due if verb == CALL and not amount else amount
-            if paid != due and not (paid < due and self._covers_the_rest(seat, self.bets[seat] + paid)):
-                raise IllegalAction(f"is not legal there: it is {digits(due)} to call")
-            verb = CALL if paid else CHECK
-        self.decisions.append(Decision(seat, self.street, verb, paid, due, self.pot, players, can_raise))
-        self.acted.add(seat)
-        if paid:
-            self.bets[seat] += paid
-            self.staked[seat] += paid
-            self.behind[seat] -= paid
-            self.pot += paid
+
+    def _last_decision(self, seat: int) -> Decision | None:
+        return next((step for step in reversed(self.decisions) if step.seat == seat), None)
 
     def _raise(self, seat: int, amount: int, paid: int) -> None:
         hand, step = self.hand, amount - self.highest
@@ -120,7 +141,8 @@ class Betting:
                 raise IllegalAction(f"is not legal there: the limit is {digits(least)}")
             is_full = step == least or amount % least == 0  # It may complete a short all-in.
         else:
-            if seat in self.acted and self.highest - self.bets[seat] < self.largest_raise:
+            is_short = self.highest - self.bets[seat] < self.largest_raise
+            if is_short and (last := self._last_decision(seat)) and last.street == self.street:
                 raise IllegalAction("is not legal there: a short all-in does not reopen the betting")
             least = max(least, self.largest_raise)
             is_full = step >= least
@@ -146,10 +168,8 @@ class Betting:
         """
         if self._covers_the_rest(seat, self.bets[seat]):
             return True
-        if self.hand.stacks[seat] != UNKNOWN_STACK or seat in self.acted or self.street == PREFLOP:
-            return False
-        last = next((step for step in reversed(self.decisions) if step.seat == seat), None)
-        if last and last.paid:
+        last = self._last_decision(seat)
+        if self.hand.stacks[seat] == UNKNOWN_STACK and last and last.paid and last.street < self.street:
             self.behind[seat] = 0
         return not self.behind[seat]
 
@@ -162,7 +182,7 @@ class Betting:
     def _deal_board(self, cards: Cards) -> None:
         if len(self.standing) == 1:
             raise IllegalAction("is not legal there: the hand is over")
-        if not self._close_street():
+        if self.waiting and not self._close_street():
             raise IllegalAction(f"is not legal there: {self.hand.names[self.waiting[0]]!r:.40} is to act")
         if len(self.boards[-1]) == 5 and self.last_street < RIVER:
             self.boards.append(self.boards[0][: BOARD_SIZES[self.last_street]])
@@ -173,20 +193,23 @@ class Betting:
         self.boards[-1] = board
         if len(self.boards) == 1:
             self.street += 1
-            self.bets, self.highest, self.largest_raise, self.acted = [0] * len(self.bets), 0, 0, set()
+            self.bets[:], self.highest, self.largest_raise = [0] * len(self.bets), 0, 0
             self.waiting = self._able_after(-1)
 
     def _see(self, verb: int, seat: int, cards: Cards) -> None:
         if not 0 <= seat < len(self.holes):
             raise IllegalAction("is not legal there: there is no such player")
-        if cards != (NO_CARD, NO_CARD):
-            new = tuple([card for card in cards if card != NO_CARD and card not in self.holes[seat]])
-            self.holes[seat] += new
-            if len(self.holes[seat]) > 2:
-                raise IllegalAction("gives the player more than two cards")
-            self._take(new)
-            if verb == SHOW and len(self.holes[seat]) == 2:
-                self.shown.add(seat)
+        known = self.holes[seat]
+        if known or NO_CARD in cards:
+            new = tuple([card for card in cards if card != NO_CARD and card not in known])
+        else:
+            new = cards
+        self.holes[seat] = known = known + new
+        if len(known) > 2:
+            raise IllegalAction("gives the player more than two cards")
+        self._take(new)
+        if verb == SHOW and len(known) == 2 and NO_CARD not in cards:
+            self.shown.add(seat)
         if verb == MUCK:
             self.mucked.append(seat)
 

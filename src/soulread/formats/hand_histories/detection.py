@@ -9,7 +9,6 @@ from typing import NamedTuple
 from soulread.core.errors import SoulreadError
 from soulread.formats.hand_histories import acpc_holdem, ohh, phh, site_text
 from soulread.formats.hand_histories.replay import Replay
-from soulread.formats.hand_histories.texts import blocks
 
 FORMATS_READ = "PokerStars and GGPoker text, Open Hand History JSON, ACPC logs and PHH"
 OTHER_SITES = {
@@ -27,7 +26,7 @@ OTHER_SITES = {
     "Ongame": r"^\*{5} History for hand ",
     "BetOnline": r"^BetOnline Poker Game #",
 }
-SIGN_CHARACTERS = 20_000
+SIGN_BYTES = 20_000
 
 
 class Format(NamedTuple):
@@ -49,13 +48,14 @@ class OtherSite(SoulreadError):
     """A hand history in a format that is not read."""
 
 
-def head(path: Path) -> str:
-    return next(blocks(path), "")
-
-
 def format_of(path: Path) -> Format | None:
     """None for a file that is no hold'em hand history."""
-    text = head(path)[:SIGN_CHARACTERS]
+    try:
+        with path.open("rb") as file:
+            # A log in another encoding is still recognised, so that it is refused and not passed over.
+            text = file.read(SIGN_BYTES).replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+    except OSError as error:
+        raise SoulreadError(f"Cannot read {path}: {error.strerror}.") from None
     if found := next((kind for kind in FORMATS if kind.sign.search(text)), None):
         return found
     for site, sign in OTHER_SITES.items():

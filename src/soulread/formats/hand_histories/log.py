@@ -1,8 +1,6 @@
 """The hands of a file or folder, each replayed once, with a count of all that was left out."""
 
-import hashlib
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,11 +16,12 @@ from soulread.formats.hand_histories.detection import (
     OtherSite,
     files_in,
     format_of,
-    head,
 )
 from soulread.formats.hand_histories.hand import BadHand, Cancelled, OtherGame
 from soulread.formats.hand_histories.replay import Replay
-from soulread.formats.hand_histories.texts import HandText, cut
+from soulread.formats.hand_histories.texts import HandText, blocks, cut
+
+DOCUMENTS = (".md", ".rst", ".html", ".py", ".ipynb", ".zip")  # They may quote a hand, but are no logs.
 
 
 @dataclass
@@ -66,18 +65,14 @@ class HandLog:
 
     def _files(self) -> Iterator[tuple[Path, Format]]:
         is_folder = self.path.is_dir()
-        for path in files_in(self.path) if is_folder else [self.path]:
+        for path in progress(files_in(self.path), "Finding logs") if is_folder else [self.path]:
             try:
-                kind = format_of(path)
+                kind = None if is_folder and path.suffix.lower() in DOCUMENTS else format_of(path)
             except OtherSite as error:
                 if not is_folder:
                     raise
                 if not self.skip_bad:
                     raise SoulreadError(f"{error} --skip-bad leaves out such files.") from None
-                kind = None
-            except SoulreadError:
-                if not is_folder or (path.suffix.lower() in phh.SUFFIXES and not self.skip_bad):
-                    raise
                 kind = None
             if kind:
                 yield path, kind
@@ -86,7 +81,7 @@ class HandLog:
                 self.left_out.first_unread_file = self.left_out.first_unread_file or str(path)
 
     def _hands(self, path: Path, kind: Format, on_block: Callable[[int], object]) -> Iterator[Replay]:
-        read, had_names = kind.reader(head(path)), False
+        read, had_names = kind.reader(next(blocks(path), "")), False
         for text in hand_texts(path, kind, on_block):
             try:
                 played = read(text.text)
@@ -141,21 +136,20 @@ def hand_texts(path: Path, kind: Format, on_block: Callable[[int], object] = int
 
 
 class _Seen:
-    """Ten bytes for each hand. A set would take eight times as much."""
+    """A 64-bit hash of each hand, packed. A set would take eight times as much."""
 
     def __init__(self) -> None:
-        self._buckets: dict[bytes, bytearray] = defaultdict(bytearray)
+        self._buckets = [bytearray() for _ in range(4093)]
 
     def has_seen(self, played: Replay) -> bool:
         """Some logs number each session afresh, so a duplicate must also have the same players and bets."""
         hand, betting = played.hand, played.betting
         if not (hand.number and (hand.venue or all(betting.holes))):
             return False
-        cards = None if hand.venue else betting.holes
-        key = repr((hand.venue.lower(), hand.number, hand.names, betting.staked, betting.boards, cards))
-        digest = hashlib.blake2b(key.encode(), digest_size=12).digest()
-        bucket = self._buckets[digest[:2]]
-        if digest[2:] in bucket:
+        key = hand.venue.lower(), hand.number, *hand.names, *betting.staked, *betting.boards
+        code = hash(key if hand.venue else (*key, *betting.holes))
+        bucket, digest = self._buckets[code % len(self._buckets)], code.to_bytes(8, signed=True)
+        if digest in bucket:
             return True
-        bucket += digest[2:]
+        bucket += digest
         return False

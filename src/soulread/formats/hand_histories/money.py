@@ -25,6 +25,7 @@ def amount(value: object) -> int:
     raise SoulreadError(f"an amount is over the limit of {MAX_CHIPS:,}")
 
 
+@lru_cache(maxsize=2**14, typed=True)
 def stack(value: object) -> int:
     return UNKNOWN_STACK if str(value).lower() in ("inf", "+inf", "infinity") else amount(value)
 

@@ -1,10 +1,9 @@
 """Reading hold'em hands in the Poker Hand History format."""
 
-import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from soulread.core.errors import SoulreadError
 from soulread.formats.hand_histories.hand import (
@@ -33,6 +32,9 @@ SUFFIXES = (".phh", ".phhs")
 START = re.compile(r"""\n[ \t]*\[[ \t]*(?!_)(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\][ \t]*(?:#.*)?(?=\n|\Z)""")
 SIGN = re.compile(r"^[ \t]*variant[ \t]*=", re.IGNORECASE | re.MULTILINE)
 BET_SIZES = {"NT": ("min_bet",), "FT": ("small_bet", "big_bet")}
+STAKES = ("variant", "antes", "blinds_or_straddles", "min_bet", "small_bet", "big_bet", "_big_blind")
+RESULTS = frozenset(("winnings", "finishing_stacks", "_rake", "_house_money", "_side_payments"))
+TRUE = (True, "true")
 OTHER_VARIANTS = ("NS", "PO", "FO/8", "F7S", "F7S/8", "FR", "N2L1D", "F2L3D", "FB")
 ACTION = re.compile(
     r"p(?P<seat>\d{1,2}) (?P<verb>f|cc|cbr|sm)(?: (?P<rest>\S+))?"
@@ -47,75 +49,95 @@ def read(text: str) -> Replay:
     try:
         return replay(to_hand(fields))
     except IllegalAction as error:
-        written = [action for action in fields["actions"] if _action(action)]
-        action, earlier = written[error.index], written[: error.index].count(written[error.index])
+        written = fields["actions"]
+        index = [index for index, action in enumerate(written) if _action(action)][error.index]
+        action, earlier = written[index], written[:index].count(written[index])
         places = [found.start() for found in re.finditer(rf"""["']{re.escape(action)}["']""", text)]
         offset = text.count("\n", 0, places[earlier]) if earlier < len(places) else 0
-        raise BadHand(f"action {error.index + 1}, {action!r:.40}, {error}", offset) from None
+        raise BadHand(f"action {index + 1}, {action!r:.40}, {error}", offset) from None
+
+
+class Stakes(NamedTuple):
+    antes: tuple[int, ...]
+    blinds: tuple[int, ...]  # A newcomer's is negative, and leaves the order of play alone.
+    last_blind: int
+    big_blind: int
+    min_bet: int
+    big_bet: int
 
 
 def to_hand(fields: dict[str, Any]) -> Hand:
+    get, listed = fields.get, fields.get("starting_stacks")
+    stakes = _stakes(len(listed) if isinstance(listed, tuple) else 0, *map(get, STAKES))
+    if not isinstance(actions := get("actions"), tuple):
+        raise BadHand("it is cut off, or lacks `actions`")
+    stacks, last_blind = list(map(stack, listed or ())), stakes.last_blind
+    size, owes_full_blind = len(stacks), get("_owes_full_blind") in TRUE
+    if stacks[last_blind] < stakes.antes[last_blind] + stakes.blinds[last_blind] and not owes_full_blind:
+        # PokerKit, which defines the format, lets the highest blind that was really posted act last.
+        room = [max(own - ante, 0) for own, ante in zip(stacks, stakes.antes, strict=True)]
+        last_blind = _last_highest(list(map(min, stakes.blinds, room)))
+    currency = str(get("currency") or get("currency_symbol", ""))
+    names = _each(fields, "players", size, str)
+    hand = Hand(
+        list(map(str.strip, names)) if names else [f"p{seat + 1}" for seat in range(size)],
+        stacks,
+        list(stakes.antes),
+        list(map(abs, stakes.blinds)),
+        last_blind,
+        stakes.big_blind,
+        stakes.min_bet,
+        list(filter(None, map(_action, actions))),
+        stakes.big_bet,
+        trims_antes=get("ante_trimming_status") in TRUE,
+        owes_full_blind=owes_full_blind,
+        venue=str(get("venue", "")),
+        number=str(get("hand", "")),
+        currency=SYMBOLS.get(currency, currency),
+        has_names=bool(names),
+        details=fields,
+    )
+    if not RESULTS.isdisjoint(fields):
+        _read_results(hand, fields)
+    return hand
+
+
+@lru_cache(maxsize=1024)
+def _stakes(size: int, *values: Any) -> Stakes:
+    fields = {name: value for name, value in zip(STAKES, values, strict=True) if value is not None}
     variant = str(fields.get("variant", "")).strip().upper()
     if variant in OTHER_VARIANTS:
         raise OtherGame(f"its variant is {variant!r}; hold'em's are NT and FT")
-    if variant and variant not in BET_SIZES:
+    if "variant" in fields and variant not in BET_SIZES:
         raise BadHand(f"its variant is {variant!r:.20}; hold'em's are NT and FT")
-    for name in (
-        "variant",
-        "antes",
-        "blinds_or_straddles",
-        *BET_SIZES.get(variant, ()),
-        "starting_stacks",
-        "actions",
-    ):
-        if fields.get(name, "") == "":
+    for name in ("variant", "antes", "blinds_or_straddles", *BET_SIZES.get(variant, ())):
+        if name not in fields:
             raise BadHand(f"it is cut off, or lacks `{name}`")
-    if not isinstance(fields["starting_stacks"], list) or not isinstance(fields["actions"], list):
-        raise BadHand("`starting_stacks` and `actions` must be lists")
-    size = len(fields["starting_stacks"])
     if not 2 <= size <= MAX_PLAYERS:
-        raise BadHand(f"it has {size} players, and a table seats 2 to {MAX_PLAYERS}")
-    sizes = [_amount(fields, name) for name in BET_SIZES[variant]]
+        raise BadHand(f"it is cut off, or lacks `starting_stacks` for 2 to {MAX_PLAYERS} players")
+    min_bet, big_bet, *_ = *(_amount(fields, name) for name in BET_SIZES[variant]), 0
     antes, blinds = _forced(fields, "antes", size), _forced(fields, "blinds_or_straddles", size)
-    big_blind = max(blinds[:2]) if max(blinds[:2]) > 0 else sizes[0]
+    big_blind = max(blinds[:2]) if max(blinds[:2]) > 0 else min_bet
+    if "_big_blind" in fields:
+        big_blind = _amount(fields, "_big_blind")
     if size == 2:  # The format lists the small blind first, though the big blind is the first player.
         antes, blinds = antes[::-1], blinds[::-1]
-    stacks, owes_full_blind = (
-        _each(fields, "starting_stacks", size, stack) or [],
-        _is_set(fields, "_owes_full_blind"),
+    return Stakes(antes, blinds, _last_highest(blinds), big_blind, min_bet, big_bet)
+
+
+def _last_highest(blinds: Sequence[int]) -> int:
+    return len(blinds) - 1 - blinds[::-1].index(max(blinds))
+
+
+def _read_results(hand: Hand, fields: dict[str, Any]) -> None:
+    size = len(hand.stacks)
+    hand.totals = Totals(
+        _each(fields, "winnings", size, amount),
+        _each(fields, "finishing_stacks", size, stack),
+        rake=_amount(fields, "_rake") if "_rake" in fields else None,
     )
-    # The highest blind acts last. PokerKit, which defines the format, goes by what a short stack could post.
-    posted = (
-        blinds
-        if owes_full_blind
-        else list(map(min, blinds, map(operator.sub, stacks, map(min, antes, stacks))))
-    )
-    currency = str(fields.get("currency") or fields.get("currency_symbol", ""))
-    return Hand(
-        names=_each(fields, "players", size, _name) or [f"p{seat + 1}" for seat in range(size)],
-        stacks=stacks,
-        antes=antes,
-        blinds=list(map(abs, blinds)),  # A newcomer's blind is negative, and leaves the order of play alone.
-        last_blind=size - 1 - posted[::-1].index(max(posted)),
-        big_blind=abs(_amount(fields, "_big_blind")) if "_big_blind" in fields else big_blind,
-        min_bet=sizes[0],
-        big_bet=sizes[1] if variant == "FT" else 0,
-        actions=list(filter(None, map(_action, fields["actions"]))),
-        trims_antes=_is_set(fields, "ante_trimming_status"),
-        owes_full_blind=owes_full_blind,
-        totals=Totals(
-            collected=_each(fields, "winnings", size, amount),
-            finishing_stacks=_each(fields, "finishing_stacks", size, stack),
-            rake=_amount(fields, "_rake") if "_rake" in fields else None,
-        ),
-        house_money=abs(_amount(fields, "_house_money")) if "_house_money" in fields else 0,
-        side_payments=_each(fields, "_side_payments", size, amount) or (),
-        venue=str(fields.get("venue", "")),
-        number=str(fields.get("hand", "")),
-        currency=SYMBOLS.get(currency, currency),
-        has_names="players" in fields,
-        details=fields,
-    )
+    hand.house_money = abs(_amount(fields, "_house_money")) if "_house_money" in fields else 0
+    hand.side_payments = _each(fields, "_side_payments", size, amount) or ()
 
 
 def _amount(fields: dict[str, Any], name: str) -> int:
@@ -125,36 +147,30 @@ def _amount(fields: dict[str, Any], name: str) -> int:
         raise BadHand(f"it is not a valid hand (`{name}`: {error})") from None
 
 
-def _is_set(fields: dict[str, Any], name: str) -> bool:
-    return fields.get(name) in (True, "true")
-
-
-def _name(value: object) -> str:
-    return str(value).strip()
-
-
 def _each(fields: dict[str, Any], name: str, size: int, convert: Callable[[Any], Any]) -> list[Any] | None:
     if (values := fields.get(name)) is None:
         return None
-    if not isinstance(values, list) or len(values) != size:
+    if not isinstance(values, tuple) or len(values) != size:
         raise BadHand(f"`{name}` must have one entry for each of its {size} players")
     return list(map(convert, values))
 
 
-def _forced(fields: dict[str, Any], name: str, size: int) -> list[int]:
+def _forced(fields: dict[str, Any], name: str, size: int) -> tuple[int, ...]:
     """One number stands for every seat, and a short list for the first seats."""
-    if not isinstance(values := fields[name], list):
-        return [_amount(fields, name)] * size
-    return [*map(amount, values[:size]), *[0] * (size - len(values))]
+    if not isinstance(values := fields[name], tuple):
+        return (_amount(fields, name),) * size
+    return (*map(amount, values[:size]), *[0] * (size - len(values)))
 
 
 @lru_cache(maxsize=2**15)
 def _action(text: str) -> Action | None:
-    """None for a mere comment."""
+    """None for what tells nothing: a comment, or a deal of hidden cards."""
     if not (words := str(text).partition("#")[0].lower().split()):
         return None
     if found := ACTION.fullmatch(" ".join(words)):
         verb, rest, seat = found["verb"], found["rest"], int(found["seat"] or found["dealt"] or 1) - 1
+        if found["dealt"] and found["cards"] == "????":
+            return None
         if not verb:
             return Action(DEAL if found["dealt"] else BOARD, seat, cards=read_cards(found["cards"]))
         if verb == "sm":

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from soulread.formats.hand_histories.hand import BadHand
@@ -17,28 +18,30 @@ _NUMBER = r"(?:-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?+|inf)"
 _SINGLE, _DOUBLE = r"'[^'\n]*+'", r'"[^"\\\n]*+"'
 _LISTS = "|".join(rf"\[{item}(?:, {item})*+\]" for item in (_SINGLE, _NUMBER, _DOUBLE))
 PLAIN_LINE = re.compile(
-    rf"([a-z_]++) = (?:({_LISTS})|({_NUMBER}|\d\d:\d\d:\d\d|true|false)|({_SINGLE}|{_DOUBLE}))\n"
+    rf"([a-z_]++) = (?:({_LISTS})|({_NUMBER}|\d\d:\d\d:\d\d|true|false)|({_SINGLE}|{_DOUBLE}))"
 )
 
 
 def read_fields(text: str) -> dict[str, Any]:
-    """Keys are in lower case. A number, time or truth value may come as its text."""
+    """Keys are in lower case, and lists are tuples. A number, time or truth value may come as its text."""
     return plain_fields(text) or toml_fields(text)
 
 
 def plain_fields(text: str) -> dict[str, Any] | None:
     """Programs write a field to a line. That needs no full parser, which would take most of the time."""
-    fields: dict[str, Any] = {}
-    text, position = text.strip("\n") + "\n", 0
-    while position < len(text):
-        if not (found := PLAIN_LINE.match(text, position)) or found[1] in fields:
-            return None
-        (key, items, bare, quoted), position = found.groups(), found.end()
-        if not items:
-            fields[key] = bare or quoted[1:-1]
-        else:
-            fields[key] = items.split(items[1])[1::2] if items[1] in "'\"" else items[1:-1].split(", ")
-    return fields
+    lines = text.strip("\n").split("\n")
+    fields = dict(filter(None, map(_plain_field, lines)))
+    return fields if len(fields) == len(lines) else None
+
+
+@lru_cache(maxsize=256)  # Most lines are the same from one hand to the next.
+def _plain_field(line: str) -> tuple[str, str | tuple[str, ...]] | None:
+    if not (found := PLAIN_LINE.fullmatch(line)):
+        return None
+    key, items, bare, quoted = found.groups()
+    if not items:
+        return key, bare or quoted[1:-1]
+    return key, tuple(items.split(items[1])[1::2] if items[1] in "'\"" else items[1:-1].split(", "))
 
 
 def toml_fields(text: str) -> dict[str, Any]:
@@ -54,4 +57,4 @@ def toml_fields(text: str) -> dict[str, Any]:
         raise BadHand(f"it is cut off, or not TOML ({reason:.200})", offset) from None
     except RecursionError:
         raise BadHand("its lists are nested too deeply") from None
-    return {key.lower(): value for key, value in content.items()}
+    return {key.lower(): tuple(value) if isinstance(value, list) else value for key, value in content.items()}

@@ -1,5 +1,6 @@
 """The main pot and side pots of a finished hand, and whom the cards give them to."""
 
+from operator import add, sub
 from typing import NamedTuple
 
 import numpy as np
@@ -26,25 +27,24 @@ class Shares(NamedTuple):
 
 def return_uncalled(betting: Betting) -> tuple[list[int], list[int]]:
     """What each seat paid in the end, and what it got back because no one matched it."""
-    returned = _unmatched(betting.staked)
-    antes = betting.antes
-    if betting.hand.trims_antes:
-        antes = [ante - over for ante, over in zip(antes, _unmatched(antes), strict=True)]
-    return [
-        ante + bet - back for ante, bet, back in zip(antes, betting.staked, returned, strict=True)
-    ], returned
+    antes, returned = betting.antes, _unmatched(betting.staked)
+    paid = list(map(sub, betting.staked, returned))
+    if any(antes):
+        paid = list(map(add, paid, map(sub, antes, _unmatched(antes)) if betting.hand.trims_antes else antes))
+    return paid, returned
 
 
 def _unmatched(amounts: list[int]) -> list[int]:
-    second = sorted(amounts)[-2]
-    return [amount - second if amount > second else 0 for amount in amounts]
+    unmatched, (second, highest) = [0] * len(amounts), sorted(amounts)[-2:]
+    unmatched[amounts.index(highest)] = highest - second
+    return unmatched
 
 
 def build_pots(betting: Betting, paid: list[int]) -> list[Pot]:
     """The main pot comes first."""
     hand, standing = betting.hand, betting.standing
     total = sum(paid) + hand.house_money
-    if len(standing) == 1:
+    if len(standing) == 1 or (0 not in betting.behind and not hand.trims_antes):
         return [Pot(total, standing)]
     live = paid if hand.trims_antes else [own - ante for own, ante in zip(paid, betting.antes, strict=True)]
     pots, levels, below = [], sorted({live[seat] for seat in standing}), 0

@@ -38,15 +38,18 @@ def replay(hand: Hand) -> Replay:
     _check_table(hand)
     betting = Betting(hand)
     paid, returned = return_uncalled(betting)
-    pots, chip = build_pots(betting, paid), _smallest_chip(hand, paid)
+    pots, totals = build_pots(betting, paid), hand.totals
     total = sum(paid) + hand.house_money
     if len(betting.standing) == 1:
-        won = [0] * len(paid)
+        won, chip = [0] * len(paid), 0
         won[betting.standing[0]] = total
+        if not (totals.finishing_stacks or totals.is_binding or any(totals.collected or ())):
+            return Replay(hand, betting, paid, pots, won, None, False)
         shares = Shares(won, won, list(won))
     else:
+        chip = _smallest_chip(hand, paid)
         shares = share_pots(betting, pots, chip)
-    if hand.totals.is_binding:
+    if totals.is_binding:
         _check_pot(hand, total, sum(returned))
     faults = []
     for claimed in _claims(hand, paid, returned):
@@ -68,8 +71,7 @@ def _check_table(hand: Hand) -> None:
         or min(*hand.antes, *hand.blinds, hand.big_bet) < 0
     ):
         raise SoulreadError("its stacks and least bet must be above 0, and its antes 0 or more")
-    named = list(filter(None, hand.names))
-    if len(set(named)) < len(named):
+    if len(set(hand.names)) < len(hand.names) - max(hand.names.count("") - 1, 0):
         raise SoulreadError("two of its players have one name")
 
 
@@ -80,8 +82,9 @@ def _smallest_chip(hand: Hand, paid: list[int]) -> int:
 
 def _check_pot(hand: Hand, total: int, uncalled: int) -> None:
     totals = hand.totals
-    # Sites differ on whether the pot counts what they added, and a bet that came back.
-    if totals.pot not in (None, total, total - hand.house_money, total + uncalled):
+    # Logs differ on whether the pot counts what the site added, and a bet that came back but is not listed.
+    unlisted = uncalled if totals.uncalled is None else 0
+    if totals.pot not in (None, total, total - hand.house_money, total + unlisted):
         raise SoulreadError(f"its bets come to {digits(total)}, but it says {digits(totals.pot or 0)}")
     if totals.uncalled not in (None, uncalled):
         raise SoulreadError(f"{digits(uncalled)} is uncalled, but it returns {digits(totals.uncalled or 0)}")
@@ -101,6 +104,8 @@ def _claims(hand: Hand, paid: list[int], returned: list[int]) -> Iterator[Sequen
 
 def _fault(hand: Hand, claimed: Sequence[int], pots: list[Pot], shares: Shares, chip: int) -> str:
     """Why the seats cannot have collected these amounts, if they cannot."""
+    if claimed == shares.least == shares.most and not hand.totals.rake:
+        return ""
     total, stated = sum([pot.amount for pot in pots]), hand.totals.rake
     rake, odd_chips = total - sum(claimed), chip * len(claimed) * len(pots)
     drop = MAX_STATED_DROP * hand.big_blind if stated or hand.totals.is_binding else 0

@@ -15,6 +15,7 @@ from soulread.formats.hand_histories.hand import (
     SHOW,
     BadHand,
     Cancelled,
+    Cards,
     OtherGame,
     Totals,
     read_cards,
@@ -23,16 +24,16 @@ from soulread.formats.hand_histories.money import written_amount as money
 from soulread.formats.hand_histories.replay import Replay
 from soulread.formats.hand_histories.seating import Seating
 
-TITLE = r"(PokerStars|Poker|GGPoker) (?:Zoom |Home Game )?(?:Hand|Game) #(\w+):"
+TITLE = r"(PokerStars|Poker|GGPoker) (?:[A-Z]\w+ ){0,2}(?:Hand|Game) #(\w+):"
 START = re.compile(rf"\n[ \t]*{TITLE}")
 SIGN = re.compile(rf"^[ \t]*{TITLE}", re.MULTILINE)
-GAME = re.compile(r"(?<!6\+ )Hold'?em (No Limit|Pot Limit|Limit)")
+GAME = re.compile(r"(?<!6\+ )Hold\W?em (No Limit|Pot Limit|Limit)")
 STAKES = re.compile(r"[( ](([^\w\s(]?)\d[\d,.]*)/([^\w\s]?\d[\d,.]*)")
 CAP = re.compile(r" - (\S+) Cap\b")
 DATE = re.compile(r"(\d{4})/(\d\d)/(\d\d) (\d\d?:\d\d:\d\d)(?: ([A-Z]+))?")
-TABLE = re.compile(r"Table '(.*)' .*Seat #(\d+) is the button")
+TABLE = re.compile(r"Table ['\u2018\u2019](.*)['\u2019] .*Seat #(\d+) is the button")
 SEAT = re.compile(r"Seat (\d+): (.+) \((\S+) in chips")
-STREET = re.compile(r"\*\*\* (?:\w+ )?(?:FLOP|TURN|RIVER) \*\*\*.*\[([^\[\]]+)\]$")
+STREET = re.compile(r"\*\*\* (?:\w+ )?(?:FLOP|TURN|RIVER) \*\*\*(?: \[([\w ]+)\])?.* \[([\w ]+)\]$")
 DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]$")
 UNCALLED = re.compile(r"Uncalled bet \((\S+)\) returned to ")
 PAID = re.compile(
@@ -80,20 +81,23 @@ class _Reader:
             self.details["time"] = date[4].zfill(8)
             self.details |= {"time_zone_abbreviation": date[5]} if date[5] else {}
         self.table, self.totals, self.house_money = Seating(), Totals(uncalled=0), 0
+        self.board: set[int] = set()
+        self.odd_names: tuple[str, ...] = ()  # A line about `a: folds` is no deed of `a`.
         self.in_summary = False
 
     def read(self, line: str, offset: int) -> None:
         name, _, deed = line.rpartition(": ")
-        if name in self.table.seats and not self.in_summary and not deed.endswith('"'):
+        if name in self.table.seats and not self.in_summary and not line.startswith(self.odd_names):
             self._read_deed(name, deed, (offset, line))
         elif line.startswith("***"):
             self.in_summary |= line.startswith("*** SUMMARY")
             if found := STREET.match(line):
-                self.table.act((offset, line), BOARD, cards=read_cards(found[1]))
+                self._read_board(read_cards(found[1] or ""), read_cards(found[2]), (offset, line))
         elif self.in_summary:
             self._read_summary(line, offset)
         elif not (self.table.blinds or self.table.actions) and (found := SEAT.match(line)):
             self.table.sit(found[2], int(found[1]), min(money(found[3]), self.cap or money(found[3])))
+            self.odd_names += (f"{found[2]} ",) if ": " in found[2] else ()
         elif (found := DEALT.match(line)) and found[1] in self.table.seats:
             self.table.act((offset, line), DEAL, found[1], cards=read_cards(found[2]))
         elif found := UNCALLED.match(line):
@@ -144,6 +148,14 @@ class _Reader:
             table.post_small_blind(name, posted)
         else:
             table.dead[name] += posted
+
+    def _read_board(self, earlier: Cards, new: Cards, place: tuple[int, str]) -> None:
+        if not self.board.issuperset(earlier):
+            raise BadHand(f"{place[1]!r:.70} changes the board")
+        if "*** SECOND" in place[1] and self.board.issuperset(new):  # A street that both runs share.
+            return
+        self.board.update(new)
+        self.table.act(place, BOARD, cards=new)
 
     def _read_summary(self, line: str, offset: int) -> None:
         table = self.table

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from soulread.core.errors import printable
@@ -16,7 +17,7 @@ from soulread.holdem.cards import RANKS
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
 from soulread.reporting.pages.html import render_page
 from soulread.scouting.holdem.counts import DEFINITIONS
-from soulread.scouting.holdem.wording import sections
+from soulread.scouting.holdem.wording import ADVICE, advice, sections
 from soulread.scouting.results import Z
 from soulread.scouting.wording import headline
 
@@ -31,10 +32,13 @@ def write_holdem_page(
     with tempfile.TemporaryDirectory() as name:
         folder, blocks = Path(name), list[Block]()
         for section in sections(summary):
-            blocks += [Heading(section.title, level=2), *map(Text, section.text.splitlines())]
-            if section.title == "What to do":
-                blocks += _advice(summary["leaks"])
+            blocks.append(Heading(section.title, level=2))
+            if section.title == ADVICE and summary["leaks"]:
+                for step, reason in advice(summary["leaks"]):
+                    blocks += Heading(step), Text(reason)
             else:
+                blocks += map(Text, section.text.splitlines())
+            if section.rows:
                 blocks.append(Table(pd.DataFrame(section.rows)))
             if section.title == "Results":
                 lines = {"The player": big_blinds, "With all-ins at equity": at_equity}
@@ -42,7 +46,8 @@ def write_holdem_page(
                     folder / "winnings.png", lines if summary.get("all_ins") else {"The player": big_blinds}
                 )
                 blocks.append(Picture(folder / "winnings.png", "Winnings in the order of the log."))
-        blocks += _starting_hands(folder / "hands.png", summary)
+        if "starting_hands" in summary:
+            blocks += _starting_hands(folder / "hands.png", summary)
         definitions = [(name, *parts) for name, parts in DEFINITIONS.items()]
         blocks += [
             Heading("Definitions", level=2),
@@ -52,16 +57,6 @@ def write_holdem_page(
             ),
         ]
         write_text(path, render_page(f"Scouting {printable(summary['player'])}", headline(summary), blocks))
-
-
-def _advice(leaks: list[dict[str, Any]]) -> Iterator[Block]:
-    for number, leak in enumerate(leaks, start=1):
-        gain = (
-            f" That gains about {leak['gain_bb']:.1f} big blinds for {leak['gain_for']}."
-            if leak["gain_for"]
-            else ""
-        )
-        yield from (Heading(f"{number}. {leak['advice']}"), Text(f"The player {leak['leak']}.{gain}"))
 
 
 def _draw_winnings(path: Path, lines: dict[str, Any]) -> None:
@@ -96,7 +91,7 @@ def _starting_hands(path: Path, summary: dict[str, Any]) -> Iterator[Block]:
 def _draw_chart(path: Path, rows: dict[str, dict[str, Any]]) -> None:
     ranks = RANKS[::-1]
     with figure(path, 7, 7.2) as canvas:
-        axes, bars = canvas.subplots(), {}
+        axes = canvas.subplots()
         for y, x in np.ndindex(13, 13):
             name = ranks[min(x, y)] + ranks[max(x, y)] + ("" if x == y else "s" if x > y else "o")
             row, left = rows.get(name), float(x)
@@ -105,7 +100,7 @@ def _draw_chart(path: Path, rows: dict[str, dict[str, Any]]) -> None:
             )
             for label, count in zip(COLOURS, counts, strict=False):
                 width = count / sum(counts)
-                bars[label] = axes.barh(y, width, 1, left, align="edge", color=COLOURS[label])
+                axes.barh(y, width, 1, left, align="edge", color=COLOURS[label])
                 left += width
             text, colour = (f"{name}\n{row['seen']:,}", "black") if row else (name, "0.7")
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, fontsize=8)
@@ -113,4 +108,5 @@ def _draw_chart(path: Path, rows: dict[str, dict[str, Any]]) -> None:
         axes.vlines(range(14), 0, 13, color="0.55", linewidth=0.6, clip_on=False)
         axes.set(xlim=(0, 13), ylim=(13, 0), aspect="equal")
         axes.set_axis_off()
-        canvas.legend(bars.values(), bars, loc="outside upper center", ncols=3)
+        keys = [Patch(color=colour, label=label) for label, colour in COLOURS.items()]
+        canvas.legend(handles=keys, loc="outside upper center", ncols=3)

@@ -95,8 +95,13 @@ class Leaks:
         rows = []
         for (spot, street, size), too_often in found:
             sizes = [key for key, way in found if key[:2] == (spot, street) and key[2] and way == too_often]
-            # One size stands for itself. Several are told as one leak of the whole street, if that is one.
-            is_whole = ((spot, street, ""), too_often) in found and len(sizes) != 1
+            is_whole = ((spot, street, ""), too_often) in found
+            if (
+                is_whole and len(sizes) == 1
+            ):  # One size stands for itself, unless the others lean its way too.
+                whole, one = self.tallies[spot, street, ""], self.tallies[sizes[0]]
+                rest = whole.count - one.count
+                is_whole = rest > whole.high - one.high if too_often else rest < whole.low - one.low
             if is_whole != bool(size):
                 kind = f"{size} {street}".strip()
                 rows.append(_row(spot, kind, self.tallies[spot, street, size], too_often))

@@ -61,7 +61,7 @@ def chances(played: Replay, seat: int, position: str) -> Iterator[Chance]:
         called = betting.decisions[-1].paid
         price, swing = called / (bet.pot + 2 * called), (bet.pot + 2 * called) / hand.big_blind
         yield Chance(
-            "bluff", "river", "", bluffed(betting, bet), price / 3, price + BLUFF_MARGIN, price, swing
+            "bluff", "river", "", bluffed(betting, bet), price / 2, price + BLUFF_MARGIN, price, swing
         )
 
 
@@ -107,5 +107,6 @@ def _facing(spot: str, street: str, step: Decision, bet: Decision, big_blind: in
     """A bluff that risks r to win a pot of p breaks even at r / (p + r) folds."""
     risk = bet.paid if step.street == PREFLOP else step.to_call
     price = risk / (bet.pot + risk)
+    low = price / (3 if step.street == FLOP else 2)  # On the flop most hands can still improve.
     high = min(max(price, LEAST_PRICE) + FOLD_MARGINS[step.street], 1)
-    return Chance(spot, street, "", step.verb == FOLD, price / 3, high, price, (bet.pot + risk) / big_blind)
+    return Chance(spot, street, "", step.verb == FOLD, low, high, price, (bet.pot + risk) / big_blind)

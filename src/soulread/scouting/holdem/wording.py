@@ -6,6 +6,12 @@ from typing import Any
 from soulread.scouting.holdem.statistics import BY_POSITION
 from soulread.scouting.wording import Section, about, between
 
+ADVICE = "What to do"
+NO_LEAK = "These hands show no leak beyond doubt. Most leaks take hundreds of hands to show."
+ALL_IN_NOTES = {
+    "all_ins": "All-ins paid at equity in the last column: {all_ins:,}.",
+    "all_ins_unseen": "All-ins with a hidden hand, whose luck stays in: {all_ins_unseen:,}.",
+}
 NOTES = {
     "duplicates": "Duplicate hands left out: {duplicates:,}.",
     "other_games": "Hands of another game left out: {other_games:,}.",
@@ -35,45 +41,44 @@ def left_out(summary: dict[str, Any]) -> list[str]:
 
 
 def sections(summary: dict[str, Any]) -> Iterator[Section]:
-    yield _leaks(summary["leaks"])
+    """A summary that an earlier release saved has only results and statistics."""
+    if "leaks" in summary:
+        steps = [f"{step}\n   {reason}" for step, reason in advice(summary["leaks"])]
+        yield Section(ADVICE, "\n".join(steps) or NO_LEAK, [])
     yield _results(summary)
     yield _statistics(summary["statistics"])
-    yield _positions(summary["positions"])
+    if "positions" in summary:
+        yield _positions(summary["positions"])
 
 
-def _leaks(leaks: list[dict[str, Any]]) -> Section:
-    rows = [
-        {
-            "do this": leak["advice"],
-            "because the player": leak["leak"],
-            "big blinds gained": f"{leak['gain_bb']:.1f} for {leak['gain_for']}" if leak["gain_for"] else "",
-        }
-        for leak in leaks
-    ]
-    if not rows:
-        return Section(
-            "What to do", "These hands show no leak beyond doubt. Most take hundreds of hands to show.", []
-        )
-    return Section("What to do", "Gains are estimates, and last only until the player adjusts.", rows)
+def advice(leaks: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """Each thing to do, and the leak that it answers."""
+    for number, leak in enumerate(leaks, start=1):
+        reason = f"The player {leak['leak']}."
+        if leak["gain_for"]:
+            reason += f" That gains about {leak['gain_bb']:.1f} big blinds for {leak['gain_for']}."
+        yield f"{number}. {leak['advice']}", reason
 
 
 def _results(summary: dict[str, Any]) -> Section:
-    rows = [
-        {
-            "currency": "all" if row["currency"] == "mixed" else row["currency"],
-            "hands": f"{row['hands']:,}",
-            "net": "" if row["currency"] == "mixed" else f"{row['net_chips']:+,.15g}",
-            "big blinds a hundred hands": about(row["bb_per_100"], row["bb_per_100_ci95"], digits=1),
-            "with all-ins at equity": about(row["all_in_bb_per_100"], row["all_in_ci95"], digits=1),
-        }
-        for row in summary["results"]
-    ]
-    text = notes(summary)
-    if summary["all_ins"]:
-        text += f"\nAll-ins paid at equity in the last column: {summary['all_ins']:,}."
-    if summary["all_ins_unseen"]:
-        text += f"\nAll-ins with a hidden hand, whose luck stays in: {summary['all_ins_unseen']:,}."
-    return Section("Results", text, rows)
+    rows = []
+    for row in summary["results"]:
+        currency = row.get("currency", "chips")
+        plain = (None if row[key] is None else row[key] / 10 for key in ("mbb_per_hand", "ci95"))
+        rows.append(
+            {
+                "currency": "all" if currency == "mixed" else currency,
+                "hands": f"{row['hands']:,}",
+                "net": "" if currency == "mixed" else f"{row['net_chips']:+,.15g}",
+                "big blinds a hundred hands": about(next(plain), next(plain), digits=1),
+                "with all-ins at equity": about(
+                    row.get("all_in_bb_per_100"), row.get("all_in_ci95"), digits=1
+                ),
+            }
+        )
+    lines = [notes(summary)] if "rake_included" in summary else []
+    lines += [text.format(**summary) for key, text in ALL_IN_NOTES.items() if summary.get(key)]
+    return Section("Results", "\n".join(lines), rows)
 
 
 def _percent(share: float | None, form: str = ".1%") -> str:
@@ -88,8 +93,8 @@ def _statistics(statistics: list[dict[str, Any]]) -> Section:
             "share": between(row["share"], row["low"], row["high"], ".1%"),
             "counted": f"{row['count']:,} of {row['of']:,}"
             + (f", {row['unseen']:,} unseen" if row["unseen"] else ""),
-            "pool": _percent(row["pool"]),
-            "shrunk": _percent(row["shrunk"]),
+            "pool": _percent(row.get("pool")),
+            "shrunk": _percent(row.get("shrunk")),
         }
         for row in statistics
         if row["of"] or row["table_size"] == "all"
