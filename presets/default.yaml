@@ -93,3 +93,5 @@ games.goofspiel: absent
 mixtures.dice: absent
 mixtures.goofspiel: absent
 recipes.short: absent
+recipes.shorter: absent
+windows.goofspiel: absent

@@ -90,6 +90,7 @@ def test_a_servers_alternatives_are_followed_through_the_name():
         action_chances(reply, ("Bid 1", "Bid 2", "Bid 10", "Bid 20"))
 
 
+@pytest.mark.slow
 def test_a_generated_mixture_passes_its_checks_and_the_other_seats_state_does_not(hexagons):
     game = hexagons.game
     config = MixtureConfig(game="hex", rows=100)
