@@ -39,7 +39,7 @@ def new_belief(view: View, components: int, matches: int) -> Belief:
     )
 
 
-@njit(cache=True, error_model="numpy", fastmath=True)
+@njit(inline="always")
 def _count(view: View, belief: Belief, m: int, s: int, step: float) -> None:
     """Add (1) or take back (-1) one play of sequence `s` and of those that lead to it."""
     action_start, owner, before, _, _, _, _, _ = view
@@ -63,7 +63,7 @@ def _count(view: View, belief: Belief, m: int, s: int, step: float) -> None:
         s = before[s]
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, error_model="numpy", fastmath=True)
 def observe(view: View, belief: Belief, hand: int, seen: Ints, draws: Floats) -> Floats:
     """Count a hand, then guess again at a stretch of earlier ones.
 

@@ -15,7 +15,7 @@ from soulread.games.visible import lookalikes
 from soulread.opponents.population import Population
 
 KNOWN_SHARE = 0.5  # The prior chance that the opponent is one of the population.
-CURIOSITY = 0.25  # What information is worth, in typical pots.
+CURIOSITY = 0.35  # What information is worth, in typical pots.
 REDRAWS = 24  # After each hand, it guesses again at the hidden cards of this many hands.
 SMOOTHING = 0.5  # It averages its beliefs over this many hands, times the root of the hands that count.
 # Early hands teach most, so it refits and replans more often in them.

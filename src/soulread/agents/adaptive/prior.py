@@ -29,6 +29,7 @@ BASES = {
 COMPONENTS = (
     ("equilibrium", 100.0, 0.2),
     ("loose", 1.5, 0.2),
+    ("loose", 0.5, 0.2),
     ("uniform", 1.0, 0.2),
     ("uniform", 0.15, 0.1),
     ("tilted equilibrium", 1.0, 0.1),
