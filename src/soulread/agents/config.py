@@ -82,7 +82,10 @@ class BudgetedConfig(Config):
     risks: list[Positive] = Field(
         max_length=20, description="The further exploitabilities at which it keeps a counter to each style."
     )
-    pace: Count = Field(description="It spreads the risking of its savings over at least this many hands.")
+    pace: Count = Field(
+        description="`budgeted` spreads its savings over at least this many hands, and `adaptive-safe` saves "
+        "at most this many of a hand's worst loss."
+    )
 
     @model_validator(mode="after")
     def _risks_exceed_the_budget(self) -> Self:

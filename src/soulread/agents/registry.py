@@ -53,7 +53,7 @@ class Registry:
         models = dict.fromkeys(self.trained.language_models, self.trained.agent)
         own = dict.fromkeys(own_agents(self.game.name), self._own)
         lookups = (name + LOOKUP for name in self.trained.open_models)
-        return models | dict.fromkeys((*self.trained.open_models, *lookups), self._open) | own
+        return {**models, **dict.fromkeys((*self.trained.open_models, *lookups), self._open), **own}
 
     @property
     def standard(self) -> list[str]:

@@ -83,5 +83,5 @@ def _play_out(game: Game, players: Sequence[Seated], values: Floats, draws: Floa
             return tree.index[nodes].astype(np.int64), luck
         for player in players:
             if player.actor and (waiting := np.flatnonzero(tree.player[nodes] == player.seat)).size:
-                answers = player.actor.act(waiting, tree.index[nodes[waiting]])
+                answers = player.actor.act(waiting, tree.index[nodes[waiting]].astype(np.int64))
                 take_answers(tree, values, hands, waiting, answers)

@@ -46,7 +46,7 @@ def scorecards(
 
     Each opponent plays `matches` in each seat. With None, a suite's opponents divide `shared` among them.
     """
-    gto, rows = Fixed(registry.game, registry.population.gto), []
+    gto, rows = Fixed(registry.game, registry.population.gto), list[dict[str, Any]]()
     with progress(None, "Benchmark", len(agents) * len(suites)) as bar:
         for suite in suites:
             each = matches or max(2, shared // len(suite.opponents))

@@ -4,6 +4,7 @@ JSON is the usual format. CSV, ACPC strategy files and OpenSpiel's own tables ar
 """
 
 from pathlib import Path
+from typing import Any
 
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath, parse_json, read_text, write_text
@@ -40,7 +41,7 @@ def read_policy(path: StrPath, game: Game) -> Policy:
     text, suffix = read_text(path, size_limit(game)), Path(path).suffix.lower()
     is_json = suffix == ".json" or text.lstrip().startswith("{")
     is_acpc = suffix == ".strategy" or (game.spec.is_poker and STRATEGY_LINE.search(text, 0, SNIFFED))
-    content = parse_json(text, path) if is_json else None
+    content: Any = parse_json(text, path) if is_json else None
     try:
         if is_json:
             return parse_table(content, game) if is_table(content) else parse_json_policy(content, game)

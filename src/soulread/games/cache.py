@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -53,7 +54,7 @@ def _write(path: Path, walked: Walked) -> None:
             (s.seat, s.card, s.board, shared[s.rounds, s.legal], s.state) for s in walked.situations
         ],
     }
-    arrays = walked.form._asdict() | walked.tree._asdict() | {"views": walked.views}
+    arrays: dict[str, Any] = walked.form._asdict() | walked.tree._asdict() | {"views": walked.views}
     with replacing(path) as scratch:
         np.savez(scratch, names=np.frombuffer(json.dumps(names).encode(), np.uint8), **arrays)
 
@@ -65,7 +66,7 @@ def _read(path: Path) -> Walked:
         names = json.loads(arrays["names"].tobytes())
     shared = [(tuple(map(tuple, rounds)), tuple(legal)) for rounds, legal in names["shared"]]
     situations = tuple(
-        Situation(seat, card, board, *shared[number], state)
+        Situation(seat, card, board, shared[number][0], shared[number][1], state)
         for seat, card, board, number, state in names["situations"]
     )
     return Walked(form, tuple(names["infosets"]), situations, tree, views)

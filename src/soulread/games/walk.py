@@ -73,8 +73,11 @@ class _Walker:
                     actions = infoset.actions
                     self.probabilities.extend([1.0] * len(actions))
                     for place in range(len(actions) - 1, -1, -1):
-                        played = (last0, infoset.first + place) if player else (infoset.first + place, last1)
-                        stack.append((state.child(actions[place]), child + place, *played, chance))
+                        own = infoset.first + place
+                        played: tuple[int, int] = (last0, own) if player else (own, last1)
+                        stack.append(
+                            (state.child(actions[place]), child + place, played[0], played[1], chance)
+                        )
                 elif player == CHANCE:
                     if not (outcomes := state.chance_outcomes()):
                         raise failure(self.spec.game_string, "a chance event has no outcome")

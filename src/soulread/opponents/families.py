@@ -41,7 +41,9 @@ def _noisy(game: Game, equilibrium: Policy, rng: Rng) -> Policy:
 
 def _bugs(game: Game, equilibrium: Policy, rng: Rng) -> Policy:
     is_bug = rng.permutation(game.form.parent.size) < game.form.parent.size / 4
-    return np.where(spread(game.form, is_bug) > 0, _arbitrary(game, equilibrium, rng), equilibrium)
+    return np.where(
+        spread(game.form, is_bug.astype(float)) > 0, _arbitrary(game, equilibrium, rng), equilibrium
+    )
 
 
 def _trembling(game: Game, policy: Policy, share: float) -> Policy:

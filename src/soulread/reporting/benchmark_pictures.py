@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,11 @@ def draw_gain_against_risk(path: Path, summary: pd.DataFrame, suites: pd.DataFra
         for number, row in enumerate(summary.itertuples()):
             if row.agent in gains.index:
                 gain, ci95 = gains.loc[row.agent]
-                look = {"marker": MARKERS[number % len(MARKERS)], "color": f"C{number % COLOURS}", "ls": ""}
+                look: dict[str, Any] = {
+                    "marker": MARKERS[number % len(MARKERS)],
+                    "color": f"C{number % COLOURS}",
+                    "ls": "",
+                }
                 look |= {"markeredgecolor": "black"} if number >= COLOURS else {}
                 look |= {"markersize": 8, "alpha": 0.85, "label": row.agent}
                 met.errorbar(-row.worst_case, gain, ci95, row.worst_case_ci95, **look)

@@ -67,7 +67,7 @@ def _likelihood_terms(seen: Sightings, other_plan: Floats) -> tuple[sparse.csr_a
     terms = sparse.csr_array(
         (weights[first].ravel(), (rows, sequences[first].ravel())), (first.size, other_plan.size)
     )
-    return terms, np.bincount(alike.ravel(), seen.counts)
+    return terms, np.bincount(alike.ravel(), seen.counts).astype(float)
 
 
 def _fit(responder: SafeResponder, seen: Sightings, guesses: list[Policy]) -> Policy:

@@ -84,7 +84,7 @@ class Learner:
         self._weights = (1 - HAZARD) * weights / weights.sum(axis=1, keepdims=True) + HAZARD * seat.weights
         self.hands += 1
         changed = np.flatnonzero(changes)
-        for match in changed:
+        for match in changed.tolist():
             forget(seat.view, belief, match, changes[match], self.hands)
         stale = self._matches if self.is_due(REFIT_EVERY) else changed
         if stale.size:

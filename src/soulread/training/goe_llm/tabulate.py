@@ -163,9 +163,9 @@ def _action_paths(lm: TreeModel, prompt: int, end: int, situation: Situation) ->
         return [(a, path(spelling)) for a in situation.legal for spelling in (a, a.capitalize())]
     # One name may start another, so each goes on to its bracket, which may share a token with the next tag.
     closed = {
-        (action, *through_bracket(lm, fork, path(f"{spelling}]{tag}"), len(f"{lead}{spelling}]"))): None
+        (action, tuple(through_bracket(lm, fork, path(f"{spelling}]{tag}"), len(f"{lead}{spelling}]")))): None
         for action in situation.legal
         for spelling in dict.fromkeys((action, action.capitalize(), action.lower()))
         for tag in ("</answer>", "")
     }
-    return [(action, nodes) for action, *nodes in closed]
+    return [(action, list(nodes)) for action, nodes in closed]

@@ -58,7 +58,7 @@ def break_evens(game: Game) -> dict[str, float]:
         return staked(child(node, PASSIVE) if tree.player[node] >= 0 else tree.first_child[node])
 
     found: dict[str, float] = {}
-    for node in np.flatnonzero(tree.player >= 0):
+    for node in np.flatnonzero(tree.player >= 0).tolist():
         situation = game.situations[tree.index[node]]
         if situation.key not in found and (matched := staked(node)):  # A split pot shows no stake.
             if "fold" in situation.legal:
