@@ -1,5 +1,7 @@
 """Every built-in agent, wherever it makes sense."""
 
+import re
+
 import pytest
 
 import soulread
@@ -56,3 +58,33 @@ def test_what_makes_no_sense_says_why(agent, opponent, cause, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SoulreadError, match=cause):
         soulread.evaluate("kuhn_poker", agent, opponent)
+
+
+def test_a_person_plays_a_game_that_is_not_poker(tmp_path):
+    said = []
+
+    def first_action(question):
+        return re.split(r", | or |\?", question)[0]
+
+    result = soulread.play("liars_dice(dice_sides=2)", hands=4, seed=0, listen=first_action, say=said.append)
+    totals = [line for line in said if "for you" in line]
+    assert len(totals) == result["hands"] == 4 and f"{result['net_chips']:+} in all" in totals[-1]
+    with pytest.raises(SoulreadError, match="--log writes poker hands"):
+        soulread.play("liars_dice(dice_sides=2)", log=tmp_path / "mine.log")
+
+
+@pytest.mark.parametrize("agent", ["adaptive-safe", "budgeted"])
+def test_the_safe_agents_keep_their_budget_against_the_learner(agent):
+    [row] = soulread.benchmark("kuhn_poker", agent, "learn", hands=300, matches=16, seed=1)
+    assert row["chips_per_hand"] > -0.005
+
+
+def test_play_keeps_an_old_log_and_its_own_input(tmp_path):
+    log, policy = tmp_path / "mine.log", tmp_path / "gto.json"
+    log.write_text("kept")
+    soulread.convert("kuhn_poker", "gto", policy)
+    before = policy.read_bytes()
+    for agent, out in (("gto", log), (policy, policy)):
+        with pytest.raises(SoulreadError, match="Cannot write"):
+            soulread.play("kuhn_poker", agent, hands=1, log=out, listen=lambda question: "c")
+    assert (log.read_text(), policy.read_bytes()) == ("kept", before)

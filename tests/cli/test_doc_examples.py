@@ -1,12 +1,16 @@
 """The docs' examples. Those of scout.md, own-policies.md and diff.md run beside those commands' tests."""
 
+import doctest
+import importlib
 import json
 import re
 import shlex
+import sys
 from copy import deepcopy
 
 import click
 import pytest
+from click.testing import CliRunner
 from ruamel.yaml import YAML
 
 import soulread
@@ -28,6 +32,28 @@ def test_the_examples_in_the_command_reference_run(shell, tmp_path):
     assert shell("python", "-c", program + "print(len(rows))", cwd=tmp_path).stdout == "2\n"
 
 
+def test_the_example_agent_and_bots_play(tmp_path, monkeypatch):
+    [commands], (agent, bots) = (examples("docs/own-agents.md", language) for language in ("sh", "python"))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delitem(sys.modules, "mine", raising=False)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "mine.py").write_text(agent)
+    for line in commands.splitlines():
+        done = CliRunner().invoke(cli, shlex.split(line)[1:], catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+    assert "mine:Bandit" in (tmp_path / "bandit.html").read_text()
+    del sys.modules["mine"]
+    exec(bots, made := {})
+    assert sum(made["chips"]) > 100 and len(made["rows"]) == 2
+
+
+@pytest.mark.parametrize("name", ["ask", "benchmark", "bots", "conformance", "games", "play"])
+def test_the_examples_in_docstrings_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, tried = doctest.testmod(importlib.import_module(f"soulread.commands.{name}"))
+    assert tried and not failed
+
+
 @pytest.mark.parametrize("program", examples("docs/holdem.md", "python"), ids=["act", "probabilities"])
 def test_the_example_holdem_agent_plays(shell, tmp_path, program):
     (tmp_path / "mine.py").write_text(program)
@@ -41,6 +67,7 @@ def test_the_example_holdem_agent_plays(shell, tmp_path, program):
         ("params.md", 0, "population.leduc_poker.opponents"),
         ("params.md", 1, "trained_agents"),
         ("own-policies.md", 0, "population.leduc_poker.opponents"),
+        ("own-agents.md", 0, ""),
         ("serve.md", 0, ""),
     ],
 )

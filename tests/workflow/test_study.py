@@ -6,9 +6,10 @@ import pytest
 from scipy import stats
 
 from soulread.arena.config import EvaluationConfig
-from soulread.arena.matrix import STANDARD, Result, by_style, held_out_population
+from soulread.arena.matrix import STANDARD, Result, by_style
 from soulread.arena.scores import exact_scores
 from soulread.core.errors import SoulreadError
+from soulread.formats.populations import held_out_population
 from soulread.reporting.study.goe_claims import FAILS, HOLDS, UNTESTABLE, difference, verdict
 from soulread.reporting.study.goe_runs import stability
 from soulread.reporting.study.goe_tables import FACTORIAL, effects_table
@@ -75,7 +76,7 @@ def test_held_out_opponents_follow_the_populations_rules(leduc):
     def build(**args):
         entry = {"style": "tight", "rule": "tight", "args": args}
         return held_out_population(
-            leduc.suitless, EvaluationConfig(play="sampled", matches=2, held_out={"a": entry})
+            leduc.suitless, EvaluationConfig(play="sampled", matches=2, held_out={"a": entry}).held_out
         )
 
     assert np.allclose(build(t=0.5).opponents[0].policy, leduc.suitless.policy("tight2"))

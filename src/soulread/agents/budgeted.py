@@ -27,7 +27,7 @@ class Repertoire(NamedTuple):
     plans: Floats  # [strategy, sequence]
     risks: Floats  # [seat, strategy]
     chips: Floats  # [seat, opponent, strategy]
-    gifts: Floats  # [seat, strategy, ending]
+    gifts: Floats  # [seat, strategy, terminal]
 
 
 def build_repertoire(population: Population, config: BudgetedConfig) -> Repertoire:

@@ -17,7 +17,16 @@ MAX_EXPORTED_HANDS = 1_000_000  # About 350 MB.
 
 
 def equity(first: str, second: str, board: str = "") -> dict[str, float]:
-    """The exact share of the pot that the first hand wins, such as `equity("AhKd", "QsQc")`."""
+    """The exact share of the pot that the first hand wins, as `{"equity": share}`.
+
+    Args:
+        first, second: Two cards each, such as `AhKd`.
+        board: No cards, or three to five.
+
+    Example:
+        >>> round(equity("AhKd", "QsQc")["equity"], 6)
+        0.428352
+    """
     return {"equity": exact_equity(*parse_deal(first, second, board or ""))}
 
 

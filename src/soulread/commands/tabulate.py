@@ -43,11 +43,23 @@ def tabulate(
     concurrency: int = 4,
     allow_unanswered: bool = False,
 ) -> dict[str, float]:
-    """Write what `model` plays, when told `style` or nothing, and return its exploitability.
+    """Ask a language model once in each situation, and write what it plays as a policy file.
 
-    `model` runs here, or behind the OpenAI-compatible `url`. `ci95` is 0 unless replies are sampled.
-    A reply that is empty or cut off before its answer raises SoulreadError; with `allow_unanswered` it
-    counts in `invalid_share` instead. A model that gives no valid answer at all is always refused.
+    Args:
+        game: An OpenSpiel game string, or a game of params.yaml.
+        model: A Hugging Face name or folder or, with `url`, the server's name for it.
+        out: The policy file to write.
+        url: An OpenAI-compatible base URL. Without one the model runs here.
+        style: What the model is told of its opponent. By default nothing.
+        play: `sampled` keeps its probabilities, and `likeliest` its likeliest action.
+        prompt, max_reply_tokens: By default those of `llm` in params.yaml.
+        samples: Replies to each prompt, for a server that gives no log-probabilities.
+        concurrency: Requests in flight at once.
+        allow_unanswered: Count a reply that is empty or cut off as invalid, instead of stopping at it. A
+            model that gives no valid answer at all is refused even so.
+
+    Returns:
+        `exploitability`, its `ci95` (0 unless replies are sampled) and `invalid_share`.
 
     Example:
         soulread.tabulate("kuhn_poker", "models/kuhn_poker/agents/goe-llm/run-0", "told.json", style="bluff")

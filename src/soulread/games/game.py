@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -24,12 +25,18 @@ from soulread.games.specs import game_spec
 from soulread.games.tree import CHANCE, TERMINAL, Nodes, Routes, Tree, Walked, routes_of
 
 
+@dataclass(init=False, eq=False, repr=False)
 class Game:
     """Get one from `load_game`. A policy is an array with a probability for each sequence of `form`."""
 
+    spec: GameSpec
+    form: SequenceForm
+    infosets: tuple[str, ...]
+    situations: tuple[Situation, ...]
+    endings: tuple[Terminal, ...]
     # Only a walked game has these, and so a suitless poker game does not. See `Walked`.
-    tree: Tree
-    views: Nodes
+    tree: Tree = field(init=False)
+    views: Nodes = field(init=False)
 
     def __init__(
         self,
@@ -95,7 +102,7 @@ class Game:
                     stack.append((child, dealt, (rounds[0] + played,)))
         return tuple(found)
 
-    @property
+    @property  # type: ignore[no-redef]
     def endings(self) -> tuple[Terminal, ...]:
         """An earlier name for `terminals`."""
         return self.terminals

@@ -20,7 +20,7 @@ from soulread.scouting.suits import full_policy
 
 
 def aivat_values(game: Game, known: Policy, model: Policy, seat: int) -> Floats:
-    """[ending]: what counts in place of the known player's chips in `seat`. Their own card plays no part."""
+    """[terminal]: what stands for the known player's chips in `seat`. Their own card plays no part."""
     return chips_per_hand(game.form, known, model, seat) - gains_on_the_way(game, model, known, 1 - seat)
 
 
@@ -30,7 +30,7 @@ def own_luck_values(game: Game, known: Policy, model: Policy, seat: int) -> Floa
         terminal_probabilities(game.form, known, model, seat),
         chips_at_terminals(game.form, seat),
     )
-    cards = np.unique([ending.cards[seat] for ending in game.terminals], return_inverse=True)[1]
+    cards = np.unique([terminal.cards[seat] for terminal in game.terminals], return_inverse=True)[1]
     card_luck = np.bincount(cards, chances * chips) / np.bincount(cards, chances) - chances @ chips
     return -card_luck[cards] - gains_on_the_way(game, known, model, seat)
 
@@ -44,12 +44,12 @@ def corrected_chips(log: PlayerLog, known: Policy, population: Population) -> tu
     has_suits = all(log.different[number].suits for number in numbers)
     game, known = (log.game, known) if has_suits else (log.game.suitless, log.game.without_suits(known))
     lookup, plan = endings_by_hand(game), realization_plan(game.form, known)
-    endings = np.zeros(len(log.different), np.int64)
+    terminals = np.zeros(len(log.different), np.int64)
     is_possible, is_hidden = np.zeros((2, len(log.different), len(SEATS)), bool)
     for number in numbers:
         hand = log.different[number]
         fitting = lookup[hand if has_suits else hand._replace(suits=())]
-        endings[number], is_possible[number] = fitting[0], plan[game.form.last[:, fitting]].any(axis=1)
+        terminals[number], is_possible[number] = fitting[0], plan[game.form.last[:, fitting]].any(axis=1)
         is_hidden[number] = np.equal(hand.ranks[:2], HIDDEN)
     if not (fits := is_possible[log.hands, log.seats]).all():
         raise SoulreadError(
@@ -72,5 +72,5 @@ def corrected_chips(log: PlayerLog, known: Policy, population: Population) -> tu
         table = np.array(
             [(aivat_values if is_full else own_luck_values)(game, known, model, s) for s in SEATS]
         )
-        values[half] = table[log.seats[half], endings[log.hands[half]]]
+        values[half] = table[log.seats[half], terminals[log.hands[half]]]
     return (values if is_full else values + log.chips), is_full

@@ -68,7 +68,7 @@ def _likeness(population: Population, seen: Sightings) -> Floats:
 
 
 def action_counts(game: Game, seen: Sightings, dealt: np.ndarray, side: int) -> Floats:
-    """[chain, sequence], from how many hands had each ending: [chain, kind, ending]."""
+    """[chain, sequence], from how many hands had each terminal: [chain, kind, terminal]."""
     paths: csr_array = ancestry(game)[seen.last[side].ravel()]
     return dealt.reshape(len(dealt), -1) @ paths
 

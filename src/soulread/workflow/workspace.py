@@ -21,7 +21,15 @@ DOTFILES = {
 
 
 def init(folder: StrPath, preset: str = "default") -> None:
-    """Make a git and DVC repository in a new or empty folder. Its src/soulread links to this package."""
+    """Make a workspace: a git and DVC repository whose src/soulread links to this package.
+
+    Args:
+        folder: A new or empty folder.
+        preset: The name of a shipped preset, which is written into its params.yaml.
+
+    Example:
+        soulread.init("trial", preset="smoke")
+    """
     target, template = Path(folder), template_root()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise SoulreadError(f"{folder} is not an empty folder. Name a new one.")

@@ -33,7 +33,7 @@ class Seat:
         self.theirs = theirs
         self.observations = lookalikes(game, number)
         self.prior = prior_for(game, population.gto, number)
-        self.stranger = (population.gto + uniform)[theirs] / 2
+        self.newcomer = (population.gto + uniform)[theirs] / 2
         self.known = np.array([realization_plan(form, o.policy)[theirs] for o in population.opponents])
         chances = view.chance[:, None] * self.known.T[view.theirs]
         self.likelihoods = np.add.reduceat(chances, view.terminal_start[:-1])  # [observation, opponent]
@@ -79,7 +79,7 @@ class Learner:
     def observe(self, hands: Ints) -> None:
         seat, belief, seen = self.seat, self._belief, self.seat.observations[hands]
         predicted = observe(seat.view, belief, self.hands, seen, self._rng.random((seen.size, 2 + REDRAWS)))
-        changes = find_changes(seat.view, self._challengers, seat.stranger, self.hands, seen, predicted)
+        changes = find_changes(seat.view, self._challengers, seat.newcomer, self.hands, seen, predicted)
         weights = self._weights * np.column_stack([seat.likelihoods[seen], predicted])
         self._weights = (1 - HAZARD) * weights / weights.sum(axis=1, keepdims=True) + HAZARD * seat.weights
         self.hands += 1

@@ -9,7 +9,7 @@ from soulread.agents.holdem.ppo.config import AgentConfig, Hands, PpoConfig
 from soulread.core.params import Config, Name, param, validate
 
 Candidates = Annotated[int, Field(ge=2, le=2000)]
-Entrant = Literal["agent", "paper", "random", "always-call", "always-all-in", "equity-bot", "always-fold"]
+AgentName = Literal["agent", "paper", "random", "always-call", "always-all-in", "equity-bot", "always-fold"]
 
 
 class MatchesConfig(Config):
@@ -59,7 +59,7 @@ class HoldemConfig(Config):
     matches: MatchesConfig = Field(description="The matches that score both agents.")
     prediction: PredictionConfig = Field(description="A test of the opponent model against known bots.")
     exploit: ExploitConfig = Field(description="The attackers that bound exploitability from below.")
-    exploited: list[Entrant] = Field(description="The agents that they attack.")
+    exploited: list[AgentName] = Field(description="The agents that they attack.")
     study: StudyConfig = Field(description="The ablation study: see `presets/study.yaml`.")
 
     @model_validator(mode="after")

@@ -70,10 +70,10 @@ def checked(written: Written, rules: Rules) -> tuple[Hand, float]:
     if len(written.ranks) != 2 + ("/" in written.betting):
         raise SoulreadError("a board card must be there exactly when there is a second round")
     ranks = tuple(rules.ranks.index(rank) if rank else HIDDEN for rank in written.ranks)
-    endings = endings_by_hand(game).get(Hand(written.betting, ranks))
-    if endings is None or len(set(suited)) < len(suited):
+    terminals = endings_by_hand(game).get(Hand(written.betting, ranks))
+    if terminals is None or len(set(suited)) < len(suited):
         raise SoulreadError("a card is dealt twice")
-    possible = sorted(set(game.form.payoff[endings].tolist()))
+    possible = sorted(set(game.form.payoff[terminals].tolist()))
     if not written.chips and len(possible) > 1:
         raise SoulreadError("a showdown must show both cards")
     chips = written.chips or (possible[0], -possible[0])

@@ -1,4 +1,4 @@
-"""One hand as a log shows it, and the endings of the game that it can be."""
+"""One hand as a log shows it, and the terminals of the game that it can be."""
 
 from collections import defaultdict
 from functools import cache
@@ -22,11 +22,11 @@ class Hand(NamedTuple):
 
 @cache
 def dealt_hands(game: Game) -> list[Hand]:
-    """Each ending with its cards face up. They have suits only in a game that tells them apart."""
+    """Each terminal with its cards face up. They have suits only in a game that tells them apart."""
     order = list(dict.fromkeys(game.spec.ranks))
     hands = [
-        Hand(betting_code(ending.rounds), tuple(map(order.index, (*ending.cards, *ending.board))))
-        for ending in game.terminals
+        Hand(betting_code(terminal.rounds), tuple(map(order.index, (*terminal.cards, *terminal.board))))
+        for terminal in game.terminals
     ]
     if len(set(hands)) == len(hands):
         return hands
@@ -43,11 +43,11 @@ def dealt_hands(game: Game) -> list[Hand]:
 def endings_by_hand(game: Game) -> dict[Hand, list[int]]:
     """Every legal hand, with either player's card shown or hidden."""
     found = defaultdict(list)
-    for ending, hand in enumerate(dealt_hands(game)):
+    for terminal, hand in enumerate(dealt_hands(game)):
         for hidden in product((False, True), repeat=2):
             ranks, suits = (
                 tuple(HIDDEN if hide else card for card, hide in zip(cards, (*hidden, False), strict=False))
                 for cards in (hand.ranks, hand.suits)
             )
-            found[Hand(hand.betting, ranks, suits)].append(ending)
+            found[Hand(hand.betting, ranks, suits)].append(terminal)
     return dict(found)

@@ -41,11 +41,11 @@ def find_player(name: str, names: Collection[str]) -> str:
 
 
 class Sightings(NamedTuple):
-    """Hands that look alike in the log, and the endings that each kind can be: one, if no card is hidden."""
+    """Hands that look alike in the log, and the terminal histories that each kind can be."""
 
     counts: Ints  # [kind]
-    chance: Floats  # [kind, ending]: of its cards, and 0 for padding.
-    last: Ints  # [the player or the other side, kind, ending]: their last sequence.
+    chance: Floats  # [kind, terminal]: of its cards, and 0 for padding.
+    last: Ints  # [the player or the other side, kind, terminal]: their last sequence.
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +77,14 @@ class PlayerLog:
         for code in np.flatnonzero(tally).tolist():
             hand = self.different[code // 2]
             counts[code % 2, tuple(lookup[hand if by_suit else hand._replace(suits=())])] += tally[code]
-        width = max(len(endings) for _, endings in counts)
-        endings = np.array([[*endings, *[-1] * (width - len(endings))] for _, endings in counts])
+        width = max(len(terminals) for _, terminals in counts)
+        terminals = np.array([[*terminals, *[-1] * (width - len(terminals))] for _, terminals in counts])
         seats = np.array([[seat] for seat, _ in counts])
         form = game.form
         return Sightings(
             np.array(list(counts.values())),
-            form.chance[endings] * (endings >= 0),
-            np.array([form.last[seats, endings], form.last[1 - seats, endings]]),
+            form.chance[terminals] * (terminals >= 0),
+            np.array([form.last[seats, terminals], form.last[1 - seats, terminals]]),
         )
 
 

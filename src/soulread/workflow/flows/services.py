@@ -72,7 +72,17 @@ def serve(
     gpus: int | None = None,
     threads: int | None = None,
 ) -> None:
-    """Serve the deployments, with a server on 127.0.0.1 unless PREFECT_API_URL names one, until Ctrl-C."""
+    """Serve the deployments until Ctrl-C, with a server on 127.0.0.1 unless PREFECT_API_URL names one.
+
+    Args:
+        port: The server's port. 0 is any.
+        name: The deployments' name. By default the workspace's folder.
+        schedules: Whether to take on the schedules in params.yaml.
+        cpus, gpus, threads: What a run may use, as for `run`.
+
+    Example:
+        soulread.serve(port=4300, cpus=8)
+    """
     workspace = _workspace()
     head(workspace)
     name = validate(Name, name or slug(workspace.name), "The deployments' name")
@@ -118,7 +128,15 @@ def _shared_server(workspace: Path) -> str:
 
 
 def deploy(pool: str = "soulread", schedules: bool = True) -> list[dict[str, Any]]:
-    """Register the flows with a work pool that has a cpu and a gpu queue."""
+    """Register the flows with a work pool that has a cpu and a gpu queue.
+
+    Args:
+        pool: The pool's name. A process pool is made if there is none.
+        schedules: Whether to take on the schedules in params.yaml.
+
+    Example:
+        soulread.deploy(pool="lab")
+    """
     workspace, pool = _workspace(), validate(Name, pool, "The pool's name")
     if pool.lower().startswith("prefect"):
         raise SoulreadError("Prefect keeps pool names that start with `prefect` for itself.")
@@ -134,7 +152,16 @@ def worker(
     gpus: int | None = None,
     threads: int | None = None,
 ) -> None:
-    """Become a process worker for one queue of the pool, working in this clone, until Ctrl-C."""
+    """Work in this clone for one queue of a pool, until Ctrl-C.
+
+    Args:
+        queue: `cpu`, which takes whole runs, or `gpu`, which takes their language-model stages.
+        pool: The pool's name.
+        cpus, gpus, threads: What a run may use, as for `run`.
+
+    Example:
+        soulread.worker("gpu", pool="lab")
+    """
     workspace, queue = _workspace(), queue.strip().lower()
     if queue not in (CPU_QUEUE, GPU_QUEUE):
         raise unknown("queue", queue, (CPU_QUEUE, GPU_QUEUE))
