@@ -7,66 +7,116 @@ from numba import njit
 
 from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import DECK
+from soulread.holdem.records import MAX_TURNS as MAX_TURNS
+from soulread.holdem.records import betting_dtype
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 
-SMALL_BLIND, BIG_BLIND, STACK = 1, 2, 100
-MBB_PER_CHIP = 1000 / BIG_BLIND
 BUTTON, OUT_OF_POSITION = range(2)  # The seats. The button posts the small blind.
 NOBODY = -1
 PREFLOP, FLOP, TURN, RIVER = range(4)
-FOLD, CALL, HALF_POT, POT, ALL_IN = range(5)  # CALL is a check when there is nothing to call.
-ACTIONS = ("fold", "check or call", "half pot", "pot", "all in")
+# CALL is a check when there is nothing to call. Each bet size has a code, and all in has the last.
+FOLD, CALL, FIRST_SIZE = range(3)
 NO_ACTION = -1
-MAX_TURNS = 24  # These rules need 14. PettingZoo's smaller raises need more.
 DEALT_CARDS = 9  # The button's two, the big blind's two, then the board.
 
-# Everything public about one hand. `turn_*` holds each turn so far, including the one now open.
-BETTING = np.dtype(
-    [
-        ("committed", np.int16, 2),  # Chips put in by each seat, over the whole hand.
-        ("depth", np.int16),  # The shorter stack: the most that either seat can put in.
-        ("street", np.int8),
-        ("seat", np.int8),  # To act.
-        ("turn", np.int8),  # Actions taken so far.
-        ("folded", np.int8),
-        ("over", np.bool_),
-        ("legal", np.uint8, len(ACTIONS)),  # 0 or 1: numba has no nested arrays of bool.
-        ("turn_action", np.int8, MAX_TURNS),
-        ("turn_street", np.int8, MAX_TURNS),
-        ("turn_seat", np.int8, MAX_TURNS),
-        ("turn_pot", np.uint8, MAX_TURNS),
-        ("turn_to_call", np.uint8, MAX_TURNS),
-        ("turn_legal", np.uint8, MAX_TURNS),  # One bit an action.
-    ],
-    align=True,
-)
+# These hold under the default rules only.
+SMALL_BLIND, BIG_BLIND, STACK = DEFAULT_RULES.small_blind, DEFAULT_RULES.big_blind, DEFAULT_RULES.stack
+MBB_PER_CHIP = DEFAULT_RULES.mbb_per_chip
+ACTIONS = DEFAULT_RULES.actions
+HALF_POT, POT, ALL_IN = range(FIRST_SIZE, len(ACTIONS))
+BETTING = betting_dtype(DEFAULT_RULES)
 
 
 @njit(cache=True)
 def raise_to(highest: Any, action: Any, depth: Any) -> Any:
-    """A raiser's total for the hand. The pot after the call is twice the highest commitment.
-
-    Half of that pot is at least the big blind and the last raise, so no size is below the minimum.
-    """
+    """A raiser's total for the hand under the default rules. `action_total` gives it under any."""
     if action == ALL_IN:
         return depth
     return 2 * highest if action == HALF_POT else 3 * highest
 
 
+@njit(cache=True, inline="always")
+def highest_total(hand: Any) -> int:
+    """What the player to act must have put in to stay. The pot after a call is twice this."""
+    return np.int64(max(hand.committed[0], hand.committed[1]))
+
+
+@njit(cache=True, inline="always")
+def fraction_total(hand: Any, fraction: float) -> int:
+    """The total of a raise by `fraction` of the pot: at least a minimum raise, and at most all in."""
+    highest = highest_total(hand)
+    # Heads-up, the last raise is what there is to call.
+    least = max(hand.big_blind, highest - hand.committed[hand.seat])
+    return min(highest + max(least, int(2 * highest * fraction + 0.5)), hand.depth)
+
+
+@njit(cache=True, inline="always")
+def action_total(hand: Any, action: int) -> int:
+    """The chips that the player to act has in after `action`, over the whole hand. 0 stands for a fold."""
+    if action == FOLD:
+        return 0
+    if action == CALL:
+        return highest_total(hand)
+    if action == len(hand.legal) - 1:
+        return hand.depth
+    return fraction_total(hand, hand.bet_sizes[action - FIRST_SIZE])
+
+
+@njit(cache=True)
+def action_totals(betting: np.ndarray) -> np.ndarray:
+    """[rows, actions]: `action_total` of every action, legal or not."""
+    totals = np.empty((len(betting), betting["legal"].shape[1]), np.int64)
+    for row in range(len(betting)):
+        for action in range(totals.shape[1]):
+            totals[row, action] = action_total(betting[row], action)
+    return totals
+
+
 @njit(cache=True)
 def _open_turn(hand: Any) -> None:
-    highest = max(hand.committed[0], hand.committed[1])
+    highest, all_in = highest_total(hand), len(hand.legal) - 1
     to_call = highest - hand.committed[hand.seat]
     hand.legal[FOLD] = to_call > 0
     hand.legal[CALL] = True
-    for action in range(HALF_POT, ALL_IN):
-        hand.legal[action] = raise_to(highest, action, hand.depth) < hand.depth
-    hand.legal[ALL_IN] = highest < hand.depth
+    smaller = highest
+    for action in range(FIRST_SIZE, all_in):  # Of sizes that come to the same chips, the first is offered.
+        total = fraction_total(hand, hand.bet_sizes[action - FIRST_SIZE])
+        hand.legal[action] = (smaller < total) & (total < hand.depth)
+        smaller = total
+    hand.legal[all_in] = highest < hand.depth
     hand.turn_street[hand.turn] = hand.street
     hand.turn_seat[hand.turn] = hand.seat
     hand.turn_pot[hand.turn] = hand.committed[0] + hand.committed[1]
     hand.turn_to_call[hand.turn] = to_call
-    for action in range(len(ACTIONS)):
-        hand.turn_legal[hand.turn] |= hand.legal[action] << action
+    bits = 0
+    for action in range(all_in + 1):
+        bits |= np.int64(hand.legal[action]) << action
+    hand.turn_legal[hand.turn] = bits
+
+
+@njit(cache=True)
+def take_turn(hand: Any, action: int, total: int) -> None:
+    """Record an action that is known to be legal, and open the next turn."""
+    seat = hand.seat
+    answers_a_turn = hand.turn > 0 and hand.turn_street[hand.turn - 1] == hand.street
+    hand.turn_action[hand.turn] = action
+    hand.turn += 1
+    hand.seat = 1 - seat
+    if action == FOLD:
+        hand.folded = seat
+        hand.over = True
+    else:
+        hand.committed[seat] = total
+        if action == CALL and answers_a_turn:
+            if total == hand.depth or hand.street == RIVER:
+                hand.over = True
+            else:
+                hand.street += 1
+                hand.seat = OUT_OF_POSITION
+    if not hand.over:
+        if hand.turn == len(hand.turn_action):
+            raise ValueError("The hand is too long for its record. Post the blinds with any_size.")
+        _open_turn(hand)
 
 
 @njit(cache=True)
@@ -74,27 +124,62 @@ def act(betting: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
     """Take one action at each of the tables `rows`, in place."""
     for index in range(len(rows)):
         hand, action = betting[rows[index]], actions[index]
-        if hand.over or not 0 <= action < len(ACTIONS) or not hand.legal[action]:
+        if hand.over or not 0 <= action < len(hand.legal) or not hand.legal[action]:
             raise ValueError("That action is not legal here.")
-        seat, highest = hand.seat, max(hand.committed[0], hand.committed[1])
-        answers_a_turn = hand.turn > 0 and hand.turn_street[hand.turn - 1] == hand.street
-        hand.turn_action[hand.turn] = action
-        hand.turn += 1
-        hand.seat = 1 - seat
-        if action == FOLD:
-            hand.folded = seat
-            hand.over = True
-        elif action != CALL:
-            hand.committed[seat] = raise_to(highest, action, hand.depth)
-        else:
-            hand.committed[seat] = highest
-            if answers_a_turn and (highest == hand.depth or hand.street == RIVER):
-                hand.over = True
-            elif answers_a_turn:
-                hand.street += 1
-                hand.seat = OUT_OF_POSITION
-        if not hand.over:
-            _open_turn(hand)
+        take_turn(hand, action, action_total(hand, action))
+
+
+@njit(cache=True)
+def nearest_action(hand: Any, total: int) -> int:
+    """The code that stands for `total`, or NO_ACTION if the rules of no-limit poker forbid that total."""
+    highest = highest_total(hand)
+    if total == highest:
+        return CALL
+    if total == 0:
+        return FOLD if hand.legal[FOLD] else NO_ACTION
+    if not fraction_total(hand, 0.0) <= total <= hand.depth:
+        return NO_ACTION
+    nearest = len(hand.legal) - 1
+    if total < hand.depth:  # Only all in is called all in.
+        nearest = FIRST_SIZE
+        for action in range(FIRST_SIZE + 1, len(hand.legal) - 1):
+            if abs(action_total(hand, action) - total) < abs(action_total(hand, nearest) - total):
+                nearest = action
+    return nearest
+
+
+@njit(cache=True)
+def bet(betting: np.ndarray, rows: np.ndarray, totals: np.ndarray) -> None:
+    """As `act`, for bets of any legal size: each player names its chips in the pot after this turn.
+
+    0 folds, the opponent's total checks or calls, and more raises.
+    """
+    for index in range(len(rows)):
+        hand = betting[rows[index]]
+        action = nearest_action(hand, totals[index])
+        if hand.over or action == NO_ACTION:
+            raise ValueError("That bet is not legal here.")
+        take_turn(hand, action, totals[index])
+
+
+@njit(cache=True, inline="always")
+def turn_total(hand: Any, turn: int) -> int:
+    """What the player of a past turn had in after it, as `bet` takes it."""
+    if hand.turn_action[turn] == FOLD:
+        return 0
+    before = (np.int64(hand.turn_pot[turn]) - hand.turn_to_call[turn]) // 2
+    after = hand.turn_pot[turn + 1] if turn + 1 < hand.turn else hand.committed[0] + hand.committed[1]
+    return before + after - hand.turn_pot[turn]
+
+
+@njit(cache=True)
+def turn_totals(betting: np.ndarray) -> np.ndarray:
+    """[rows, turns]: `turn_total` of every turn taken, and 0 beyond."""
+    totals = np.zeros(betting["turn_action"].shape, np.int64)
+    for row in range(len(betting)):
+        for turn in range(betting[row].turn):
+            totals[row, turn] = turn_total(betting[row], turn)
+    return totals
 
 
 @njit(cache=True)
@@ -102,22 +187,32 @@ def _open_first_turn(betting: np.ndarray) -> None:
     _open_turn(betting[0])
 
 
-def blank_betting() -> np.ndarray:
+def blank_betting(rules: Rules = DEFAULT_RULES, any_size: bool = False) -> np.ndarray:
     """One hand with the blinds posted and no turn open yet."""
-    hand = np.zeros(1, BETTING)
-    hand["committed"] = SMALL_BLIND, BIG_BLIND
-    hand["depth"] = STACK
+    hand = np.zeros(1, betting_dtype(rules, any_size))
+    hand["committed"] = rules.small_blind, rules.big_blind
+    hand["depth"], hand["big_blind"], hand["bet_sizes"] = rules.stack, rules.big_blind, rules.bet_sizes
     hand["folded"] = hand["turn_seat"] = NOBODY
     hand["turn_action"] = NO_ACTION
     return hand
 
 
-def post_blinds(tables: int, stacks: tuple[int, int] = (STACK, STACK)) -> np.ndarray:
-    """New hands, with the button to act."""
-    if not all(BIG_BLIND < stack <= STACK for stack in stacks):
-        raise SoulreadError(f"A stack holds {BIG_BLIND + 1} to {STACK} chips, not {stacks}.")
-    hand = blank_betting()
-    hand["depth"] = min(stacks)
+def post_blinds(
+    tables: int, stacks: tuple[int, int] | None = None, rules: Rules = DEFAULT_RULES, any_size: bool = False
+) -> np.ndarray:
+    """New hands, with the button to act.
+
+    Args:
+        tables: How many.
+        stacks: The button's chips and the big blind's, if less than the rules give.
+        rules: The hands carry these along, so `act` needs no more.
+        any_size: Leave room for the longest hand that `bet` allows.
+    """
+    hand = blank_betting(rules, any_size)
+    if stacks is not None:
+        if not all(rules.big_blind < stack <= rules.stack for stack in stacks):
+            raise SoulreadError(f"A stack holds {rules.big_blind + 1} to {rules.stack} chips, not {stacks}.")
+        hand["depth"] = min(stacks)
     _open_first_turn(hand)
     return hand.take(np.zeros(tables, np.intp))
 
@@ -145,7 +240,7 @@ def sample_actions(probabilities: np.ndarray, uniform: np.ndarray) -> np.ndarray
     actions = np.empty(len(uniform), np.int64)
     for row in range(len(uniform)):
         left, chosen = uniform[row], NO_ACTION
-        for action in range(len(ACTIONS)):
+        for action in range(probabilities.shape[1]):
             chance = probabilities[row, action]
             # Arithmetic, since a branch on a random number is mispredicted half the time.
             chosen = max(chosen, (action + 1) * ((chance > 0) & (left >= 0)) - 1)
