@@ -124,7 +124,7 @@ def edit_settings(**changes):
         (lambda folder: (folder / "agent.json").unlink(), "no agent.json"),
         (lambda folder: (folder / "agent.json").write_text("{"), "not valid JSON"),
         (lambda folder: (folder / "weights.safetensors").write_text("short"), "Cannot read"),
-        (edit_settings(format=2), "format 2"),
+        (edit_settings(format=3), "format 3"),
         (edit_settings(kind="oracle"), "'oracle' is unknown"),
         (edit_settings(sizes=[3, 5]), "do not fit"),
         (edit_settings(sizes=None), "damaged"),

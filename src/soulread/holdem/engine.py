@@ -36,18 +36,28 @@ def raise_to(highest: Any, action: Any, depth: Any) -> Any:
 
 
 @njit(cache=True, inline="always")
-def highest_total(hand: Any) -> int:
+def highest_total(hand: Any) -> Any:
     """What the player to act must have put in to stay. The pot after a call is twice this."""
     return np.int64(max(hand.committed[0], hand.committed[1]))
 
 
 @njit(cache=True, inline="always")
-def fraction_total(hand: Any, fraction: float) -> int:
-    """The total of a raise by `fraction` of the pot: at least a minimum raise, and at most all in."""
-    highest = highest_total(hand)
+def sized_total(hand: Any, turn: int, fraction: float) -> int:
+    """The total of a raise by `fraction` of the pot at a turn: at least a minimum raise, at most all in."""
+    to_call = np.int64(hand.turn_to_call[turn])
+    pot = hand.turn_pot[turn] + to_call
     # Heads-up, the last raise is what there is to call.
-    least = max(hand.big_blind, highest - hand.committed[hand.seat])
-    return min(highest + max(least, int(2 * highest * fraction + 0.5)), hand.depth)
+    return min(pot // 2 + max(hand.big_blind, to_call, int(pot * fraction + 0.5)), hand.depth)
+
+
+@njit(cache=True)
+def sized_totals(betting: np.ndarray, turns: np.ndarray, fractions: np.ndarray) -> np.ndarray:
+    """[rows, fractions]: `sized_total` at the given turn of each hand. 0 gives the minimum raise."""
+    totals = np.empty((len(betting), len(fractions)), np.int64)
+    for row in range(len(betting)):
+        for place, fraction in enumerate(fractions):
+            totals[row, place] = sized_total(betting[row], turns[row], fraction)
+    return totals
 
 
 @njit(cache=True, inline="always")
@@ -59,7 +69,7 @@ def action_total(hand: Any, action: int) -> int:
         return highest_total(hand)
     if action == len(hand.legal) - 1:
         return hand.depth
-    return fraction_total(hand, hand.bet_sizes[action - FIRST_SIZE])
+    return sized_total(hand, hand.turn, hand.bet_sizes[action - FIRST_SIZE])
 
 
 @njit(cache=True)
@@ -76,26 +86,26 @@ def action_totals(betting: np.ndarray) -> np.ndarray:
 def _open_turn(hand: Any) -> None:
     highest, all_in = highest_total(hand), len(hand.legal) - 1
     to_call = highest - hand.committed[hand.seat]
-    hand.legal[FOLD] = to_call > 0
-    hand.legal[CALL] = True
-    smaller = highest
-    for action in range(FIRST_SIZE, all_in):  # Of sizes that come to the same chips, the first is offered.
-        total = fraction_total(hand, hand.bet_sizes[action - FIRST_SIZE])
-        hand.legal[action] = (smaller < total) & (total < hand.depth)
-        smaller = total
-    hand.legal[all_in] = highest < hand.depth
     hand.turn_street[hand.turn] = hand.street
     hand.turn_seat[hand.turn] = hand.seat
     hand.turn_pot[hand.turn] = hand.committed[0] + hand.committed[1]
     hand.turn_to_call[hand.turn] = to_call
+    hand.legal[FOLD] = to_call > 0
+    hand.legal[CALL] = True
+    smaller = highest
+    for action in range(FIRST_SIZE, all_in):  # Of sizes that come to the same chips, the first is offered.
+        total = sized_total(hand, hand.turn, hand.bet_sizes[action - FIRST_SIZE])
+        hand.legal[action] = (smaller < total) & (total < hand.depth)
+        smaller = total
+    hand.legal[all_in] = highest < hand.depth
     bits = 0
     for action in range(all_in + 1):
-        bits |= np.int64(hand.legal[action]) << action
+        bits |= hand.legal[action] << action
     hand.turn_legal[hand.turn] = bits
 
 
 @njit(cache=True)
-def take_turn(hand: Any, action: int, total: int) -> None:
+def take_turn(hand: Any, action: Any, total: int) -> None:
     """Record an action that is known to be legal, and open the next turn."""
     seat = hand.seat
     answers_a_turn = hand.turn > 0 and hand.turn_street[hand.turn - 1] == hand.street
@@ -131,21 +141,30 @@ def act(betting: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> None:
 
 @njit(cache=True)
 def nearest_action(hand: Any, total: int) -> int:
-    """The code that stands for `total`, or NO_ACTION if the rules of no-limit poker forbid that total."""
+    """The legal action nearest to `total`, or NO_ACTION if the rules of no-limit poker forbid that total."""
     highest = highest_total(hand)
     if total == highest:
         return CALL
     if total == 0:
         return FOLD if hand.legal[FOLD] else NO_ACTION
-    if not fraction_total(hand, 0.0) <= total <= hand.depth:
+    if not sized_total(hand, hand.turn, 0.0) <= total <= hand.depth:
         return NO_ACTION
     nearest = len(hand.legal) - 1
-    if total < hand.depth:  # Only all in is called all in.
-        nearest = FIRST_SIZE
-        for action in range(FIRST_SIZE + 1, len(hand.legal) - 1):
-            if abs(action_total(hand, action) - total) < abs(action_total(hand, nearest) - total):
-                nearest = action
+    for action in range(FIRST_SIZE, len(hand.legal) - 1):
+        is_nearer = abs(action_total(hand, action) - total) < abs(action_total(hand, nearest) - total)
+        if hand.legal[action] and is_nearer:
+            nearest = action
     return nearest
+
+
+@njit(cache=True)
+def nearest_actions(betting: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """`nearest_action` of each of `totals`, which is [rows, any]."""
+    actions = np.empty(totals.shape, np.int64)
+    for row in range(len(betting)):
+        for place in range(totals.shape[1]):
+            actions[row, place] = nearest_action(betting[row], totals[row, place])
+    return actions
 
 
 @njit(cache=True)
@@ -215,6 +234,22 @@ def post_blinds(
         hand["depth"] = min(stacks)
     _open_first_turn(hand)
     return hand.take(np.zeros(tables, np.intp))
+
+
+@njit(cache=True)
+def replay(betting: np.ndarray, turns: np.ndarray, fresh: np.ndarray) -> None:
+    """Play the first `turns` of each hand again in the zeroed records `fresh`."""
+    for row in range(len(betting)):
+        hand, again = betting[row], fresh[row]
+        again.depth, again.big_blind, again.folded = hand.depth, hand.big_blind, NOBODY
+        again.committed[0], again.committed[1] = hand.turn_pot[0] - hand.big_blind, hand.big_blind
+        for place in range(len(hand.bet_sizes)):
+            again.bet_sizes[place] = hand.bet_sizes[place]
+        for turn in range(len(hand.turn_seat)):
+            again.turn_seat[turn], again.turn_action[turn] = NOBODY, NO_ACTION
+        _open_turn(again)
+        for turn in range(turns[row]):
+            take_turn(again, np.int64(hand.turn_action[turn]), turn_total(hand, turn))
 
 
 @njit(cache=True)

@@ -9,9 +9,10 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import DECK
-from soulread.holdem.engine import ACTIONS, STACK, act, deal, post_blinds
+from soulread.holdem.engine import act, deal, post_blinds
 from soulread.holdem.hands import Hands
 from soulread.holdem.observation import observation
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.view import visible_board
 
 
@@ -20,18 +21,19 @@ class HoldemEnv(AECEnv):
 
     metadata: ClassVar = {"name": "soulread_holdem_v0", "render_modes": [], "is_parallelizable": False}
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = DEFAULT_RULES) -> None:
         super().__init__()
+        self.rules, actions = rules, len(rules.actions)
         self.possible_agents = ["player_0", "player_1"]
-        highest = np.array([1] * DECK + [STACK] * 2, np.float32)
+        highest = np.array([1] * DECK + [rules.stack] * 2, np.float32)
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(np.zeros_like(highest), highest),
-                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
-        self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
         self._by_seat = self.possible_agents[::-1]
 
@@ -45,7 +47,7 @@ class HoldemEnv(AECEnv):
         self._by_seat = self._by_seat[::-1]
         if seed is not None:
             self._rng, self._by_seat = np.random.default_rng(seed), self.possible_agents
-        self._betting, self._cards = post_blinds(1), deal(1, self._rng)
+        self._betting, self._cards = post_blinds(1, rules=self.rules), deal(1, self._rng)
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -81,5 +83,5 @@ class HoldemEnv(AECEnv):
             self._accumulate_rewards()
 
 
-def env() -> AECEnv:
-    return OrderEnforcingWrapper(HoldemEnv())
+def env(rules: Rules = DEFAULT_RULES) -> AECEnv:
+    return OrderEnforcingWrapper(HoldemEnv(rules))

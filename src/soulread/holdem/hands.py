@@ -39,7 +39,7 @@ class Hands(NamedTuple):
 
     @property
     def turns(self) -> np.ndarray:
-        """[hands, MAX_TURNS]: which turns were this player's."""
+        """[hands, turns]: which turns were this player's."""
         return self.betting["turn_seat"] == self.seat[:, None]
 
     @property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soulread.holdem.cards import DECK, NO_CARD
-from soulread.holdem.engine import act, post_blinds
+from soulread.holdem.engine import replay
 from soulread.holdem.view import Agent, View, draw_seeds, is_memoryless, visible_board
 
 # The true holding may not be among those sampled, so no action rules one out altogether.
@@ -15,10 +15,8 @@ IMPOSSIBLE = 1e-100  # Not 0, so that weights sum to 1 even if every candidate i
 
 def rewind(betting: np.ndarray, turn: np.ndarray) -> np.ndarray:
     """Each hand as it stood when the given turn opened."""
-    replayed = post_blinds(len(betting))
-    for index in range(int(turn.max())):
-        rows = np.flatnonzero(turn > index)
-        act(replayed, rows, betting["turn_action"][rows, index].astype(np.int64))
+    replayed = np.zeros(len(betting), betting.dtype)
+    replay(betting, turn.astype(np.int64), replayed)
     return replayed
 
 

@@ -13,12 +13,12 @@ from soulread.holdem.view import visible_board
 class Results(NamedTuple):
     """Row n is the hand just played at table n."""
 
-    betting: np.ndarray  # engine.BETTING records.
+    betting: np.ndarray  # See records.betting_dtype.
     seat: np.ndarray  # 0 on the button, 1 in the big blind.
     hole: np.ndarray  # [tables, 2]
     shown: np.ndarray  # [tables, 2]: the opponent's cards, NO_CARD without a showdown.
     board: np.ndarray  # [tables, 5], NO_CARD where a fold left it undealt.
-    chips: np.ndarray  # Won, or lost if negative.
+    chips: np.ndarray  # Really won or lost, even where the betting was translated.
 
 
 def results_for(side: Hands) -> Results:

@@ -1,5 +1,6 @@
 """The rules of a hold'em table: the stacks, the blinds, and the bet sizes that agents choose from."""
 
+from functools import cache
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -12,6 +13,11 @@ MAX_BET_SIZES = 8
 SIZE_NAMES = {0.5: "half pot", 1.0: "pot"}
 
 BetSize = Annotated[float, Field(ge=0.1, le=100)]
+
+
+@cache
+def _action_names(sizes: tuple[float, ...]) -> tuple[str, ...]:
+    return ("fold", "check or call", *(SIZE_NAMES.get(size, f"{size:g}x pot") for size in sizes), "all in")
 
 
 class Rules(Config):
@@ -52,8 +58,7 @@ class Rules(Config):
     @property
     def actions(self) -> tuple[str, ...]:
         """The name of each action code."""
-        sizes = (SIZE_NAMES.get(size, f"{size:g}x pot") for size in self.bet_sizes)
-        return ("fold", "check or call", *sizes, "all in")
+        return _action_names(self.bet_sizes)
 
     @property
     def all_in(self) -> int:

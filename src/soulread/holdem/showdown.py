@@ -4,6 +4,7 @@ A set of cards is a bit mask with 16 bits to a suit. Ranks and equity share this
 cache does not notice when a compiled function in another file changes.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain, combinations
 
@@ -35,11 +36,12 @@ def _rank_set_tables() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 _SIZE, _HIGHEST, _STRAIGHT = _rank_set_tables()
-_BIT = np.array([1 << (16 * (card % 4) + card // 4) for card in range(DECK)])
+CARD_BITS = np.array([1 << (16 * (card % 4) + card // 4) for card in range(DECK)])
+_BITS: list[int] = CARD_BITS.tolist()  # Python reads a list faster.
 
 
 @njit("i8(i8)", cache=True)
-def _rank(cards: int) -> int:
+def rank_of(cards: int) -> int:
     c, d, h, s = cards & ALL_RANKS, (cards >> 16) & ALL_RANKS, (cards >> 32) & ALL_RANKS, cards >> 48
     for suit in (c, d, h, s):
         if _SIZE[suit] >= 5:  # Seven cards cannot also hold quads or a full house.
@@ -64,13 +66,18 @@ def _rank(cards: int) -> int:
     return count << CLASS_SHIFT | pairs << MADE_SHIFT | _HIGHEST[5 - 2 * count, once ^ pairs]
 
 
+def hand_rank(cards: Iterable[int]) -> int:
+    """The rank of the best hand among up to seven cards."""
+    return rank_of(sum(_BITS[card] for card in cards))
+
+
 @njit("UniTuple(i8, 2)(i1[:])", cache=True)
 def _gather(cards: np.ndarray) -> tuple[int, int]:
     """The mask of the dealt cards, and their number."""
     mask = count = 0
     for card in cards:
         if card != NO_CARD:
-            mask |= _BIT[card]
+            mask |= CARD_BITS[card]
             count += 1
     return mask, count
 
@@ -81,7 +88,7 @@ def _draw(count: int, used: int, state: int) -> tuple[int, int]:
     drawn = 0
     while count:
         state = state * 6364136223846793005 + 1442695040888963407
-        bit = _BIT[((state >> 32) & 0xFFFFFFFF) * DECK >> 32]
+        bit = CARD_BITS[((state >> 32) & 0xFFFFFFFF) * DECK >> 32]
         if not bit & (used | drawn):
             drawn |= bit
             count -= 1
@@ -98,7 +105,7 @@ def hand_ranks(cards: np.ndarray) -> np.ndarray:
     """The rank of the best hand in each row of up to seven cards."""
     ranks = np.empty(len(cards), np.int64)
     for row in range(len(cards)):
-        ranks[row] = _rank(_gather(cards[row])[0])
+        ranks[row] = rank_of(_gather(cards[row])[0])
     return ranks
 
 
@@ -109,9 +116,9 @@ def button_edges(deals: np.ndarray, shown: np.ndarray) -> np.ndarray:
     for row in np.flatnonzero(shown):
         board = 0
         for place in range(4, 4 + BOARD_CARDS):
-            board |= _BIT[deals[row, place]]
-        button = _rank(board | _BIT[deals[row, 0]] | _BIT[deals[row, 1]])
-        other = _rank(board | _BIT[deals[row, 2]] | _BIT[deals[row, 3]])
+            board |= CARD_BITS[deals[row, place]]
+        button = rank_of(board | CARD_BITS[deals[row, 0]] | CARD_BITS[deals[row, 1]])
+        other = rank_of(board | CARD_BITS[deals[row, 2]] | CARD_BITS[deals[row, 3]])
         edges[row] = (button > other) - (button < other)
     return edges
 
@@ -132,7 +139,7 @@ def equity_against(
         for _ in range(draws):
             hidden, state = _draw(2 - known, mine | theirs | shared, state)
             runout, state = _draw(BOARD_CARDS - dealt, mine | theirs | shared | hidden, state)
-            total += _share(_rank(mine | shared | runout), _rank(theirs | hidden | shared | runout))
+            total += _share(rank_of(mine | shared | runout), rank_of(theirs | hidden | shared | runout))
         equity[row] = total / draws
     return equity
 
@@ -150,16 +157,16 @@ def outlook(hole: np.ndarray, board: np.ndarray, seeds: np.ndarray, samples: int
     for row in range(len(hole)):
         mine, _ = _gather(hole[row])
         shared, dealt = _gather(board[row])
-        mine_now, board_class = _rank(mine | shared), _rank(shared) >> CLASS_SHIFT
+        mine_now, board_class = rank_of(mine | shared), rank_of(shared) >> CLASS_SHIFT
         state = seeds[row] ^ shared
         total = against_hits = hits = ahead = 0.0
         for _ in range(samples):
             theirs, state = _draw(2, mine | shared, state)
-            theirs_now = _rank(theirs | shared)
+            theirs_now = rank_of(theirs | shared)
             share = share_now = _share(mine_now, theirs_now)
             if dealt < BOARD_CARDS:
                 runout, state = _draw(BOARD_CARDS - dealt, mine | shared | theirs, state)
-                share = _share(_rank(mine | shared | runout), _rank(theirs | shared | runout))
+                share = _share(rank_of(mine | shared | runout), rank_of(theirs | shared | runout))
             hit = theirs_now >> CLASS_SHIFT > board_class
             total += share
             ahead += share_now

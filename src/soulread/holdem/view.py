@@ -5,6 +5,9 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from soulread.holdem.cards import NO_CARD
+from soulread.holdem.engine import sized_totals
+from soulread.holdem.records import rules_of
+from soulread.holdem.rules import Rules
 
 # [street, board card]
 FACE_UP = np.arange(5) < np.array([0, 3, 4, 5])[:, None]
@@ -13,7 +16,7 @@ FACE_UP = np.arange(5) < np.array([0, 3, 4, 5])[:, None]
 class View(NamedTuple):
     """One decision a row, each from the side of the player to act."""
 
-    betting: np.ndarray  # engine.BETTING records.
+    betting: np.ndarray  # See records.betting_dtype.
     hole: np.ndarray  # [rows, 2]
     board: np.ndarray  # [rows, 5], NO_CARD where not yet dealt.
     seed: np.ndarray  # For the player's own sampling. Fixed for the hand, and unrelated to the cards.
@@ -23,12 +26,16 @@ class View(NamedTuple):
 
     @property
     def read(self) -> np.ndarray:
-        """[rows, reads.READ_SIZE]: what the opponent has done in this sitting."""
+        """A row each of `reads`: what the opponent has done in this sitting."""
         return self.table_reads[0].take(self.table, axis=0)
 
     @property
+    def rules(self) -> Rules:
+        return rules_of(self.betting)
+
+    @property
     def legal(self) -> np.ndarray:
-        """[rows, 5]: fold, check or call, half pot, pot, all in."""
+        """[rows, actions]. By default they are fold, check or call, half pot, pot and all in."""
         return self.betting["legal"].view(np.bool_)
 
     @property
@@ -38,6 +45,17 @@ class View(NamedTuple):
     @property
     def to_call(self) -> np.ndarray:
         return np.abs(self.betting["committed"][:, 0] - self.betting["committed"][:, 1])
+
+    @property
+    def call_total(self) -> np.ndarray:
+        """The player's chips in the pot, over the whole hand, after a check or call."""
+        return np.maximum(*self.betting["committed"].T).astype(np.int64)
+
+    @property
+    def raise_totals(self) -> np.ndarray:
+        """[rows, 2]: the same after the smallest raise and the largest. Facing all in, both are a call."""
+        turns = self.betting["turn"].astype(np.int64)
+        return np.hstack([sized_totals(self.betting, turns, np.zeros(1)), self.betting["depth"][:, None]])
 
     def take(self, rows: np.ndarray) -> "View":
         betting, hole, board, seed, table = (field.take(rows, axis=0) for field in self[:-1])
@@ -51,10 +69,13 @@ class Agent(Protocol):
     - `observe_hands(results)`: a hand has ended at every table. See `results.Results`.
     - `imagine(view)`: as `probabilities`, for holdings that local best response only supposes.
     - `reads = False`: it never looks at `View.read`, which saves keeping it.
+    - `rules`: the only rules that it knows. Any other betting is translated onto their tree.
+    - `any_size = True`: it is shown the real betting, with no translation.
+    - `bets(view)`: with `any_size`, it is asked for bets of any size, as `engine.bet` takes them.
     """
 
     def probabilities(self, view: View) -> np.ndarray:
-        """[rows, 5]. Each row sums to 1 over the legal actions."""
+        """[rows, actions]. Each row sums to 1 over the legal actions."""
 
 
 Kind = TypeVar("Kind", bound=type)

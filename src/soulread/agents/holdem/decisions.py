@@ -1,24 +1,14 @@
 """What a user's class with `act` and `observe` is handed in hold'em: one table's decision or hand."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from soulread.holdem.cards import card_names
-from soulread.holdem.engine import ACTIONS, BIG_BLIND, SMALL_BLIND, STACK
+from soulread.holdem.engine import sized_total
+from soulread.holdem.records import rules_of
 from soulread.holdem.results import Results
-from soulread.holdem.wording import action_name, tell_betting, tell_cards, tell_decision
+from soulread.holdem.wording import action_name, tell_betting, tell_cards, tell_decision, turns_of
 
-LETTERS = "fchpa"  # By action.
-
-
-class Rules(NamedTuple):
-    """Takes the place of a small game's `pyspiel.Game`."""
-
-    stack: int = STACK
-    small_blind: int = SMALL_BLIND
-    big_blind: int = BIG_BLIND
-    actions: tuple[str, ...] = ACTIONS
+LETTERS = {"fold": "f", "check": "c", "call": "c", "half pot": "h", "pot": "p", "all in": "a"}
 
 
 class _Seen:
@@ -42,15 +32,13 @@ class _Seen:
 
     @property
     def actions(self) -> tuple[tuple[int, str], ...]:
-        """Each action so far, as (seat, name)."""
-        return tuple(
-            (seat, action_name(action, to_call))
-            for seat, action, to_call in self._turns("seat", "action", "to_call")
-        )
+        """Each action so far, as (seat, name). A bet that is none of the rules' sizes is a `raise`."""
+        return tuple((turn.seat, turn.name or "raise") for turn in turns_of(self._betting))
 
-    def _turns(self, *fields: str) -> "zip[tuple[int, ...]]":
-        taken = self._betting["turn"]
-        return zip(*(self._betting[f"turn_{field}"][:taken].tolist() for field in fields), strict=True)
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """For each of `actions`, the player's chips in the pot after it, over the whole hand. A fold is 0."""
+        return tuple(turn.total for turn in turns_of(self._betting))
 
 
 class Decision(_Seen):
@@ -59,16 +47,30 @@ class Decision(_Seen):
     def __init__(self, betting: np.void, hole: np.ndarray, board: np.ndarray) -> None:
         super().__init__(betting, int(betting["seat"]), hole, board)
         self.to_call = int(betting["turn_to_call"][betting["turn"]])
-        self.legal = tuple(
-            action_name(n, self.to_call) for n, ok in enumerate(betting["legal"].tolist()) if ok
-        )
+        names, legal = rules_of(betting).actions, betting["legal"].tolist()
+        self.codes = {action_name(n, self.to_call, names): n for n, is_legal in enumerate(legal) if is_legal}
+        self.legal = tuple(self.codes)
+
+    @property
+    def call_total(self) -> int:
+        """Its chips in the pot, over the whole hand, after a check or call."""
+        return int(self._betting["committed"].max())
+
+    @property
+    def raises(self) -> range:
+        """Every total that it may bet or raise to, over the whole hand. Empty against all in."""
+        least = sized_total(self._betting, int(self._betting["turn"]), 0.0)
+        return range(max(least, self.call_total + 1), int(self._betting["depth"]) + 1)
 
     @property
     def infostate(self) -> str:
-        """Seat, cards, board and betting, such as `1:AhKd:2c7d9s:pc/`: equal for equal situations."""
+        """Seat, cards, board and betting, such as `1:AhKd:2c7d9s:pc/`: equal for equal situations.
+
+        A bet other than half pot, pot or all in is `r` and its total, as in the ACPC's logs.
+        """
         streets = [""] * (self._betting["street"] + 1)
-        for street, action in self._turns("street", "action"):
-            streets[street] += LETTERS[action]
+        for turn in turns_of(self._betting):
+            streets[turn.street] += LETTERS.get(turn.name or "", f"r{turn.total}")
         hole = card_names(sorted(self._hole.tolist(), reverse=True))
         return f"{self.seat}:{hole}:{self.board}:{'/'.join(streets)}"
 
@@ -84,7 +86,7 @@ class Hand(_Seen):
         # Copies, since a slice would keep the other tables' rows within reach.
         betting, hole, board = (field[row].copy() for field in (results.betting, results.hole, results.board))
         super().__init__(betting, int(results.seat[row]), hole, board)
-        self.chips, self._shown = int(results.chips[row]), results.shown[row].tolist()
+        self.chips, self._shown = results.chips[row].item(), results.shown[row].tolist()
 
     @property
     def shown(self) -> str:

@@ -12,6 +12,7 @@ from soulread.agents.holdem.storage import SETTINGS_FILE, WEIGHTS_FILE, read_age
 from soulread.agents.holdem.users import CheckedAgent
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath
+from soulread.holdem.rules import Rules
 from soulread.holdem.view import MEMORYLESS, Agent
 
 TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
@@ -43,12 +44,13 @@ def _read_trained(folder: Path) -> Agent:
         raise SoulreadError(f"The agent in {folder} is damaged: {cause}.") from None
 
 
-def load_agent(agent: StrPath | Agent) -> Agent:
+def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
     """The agent that a command's AGENT names.
 
     Args:
         agent: A bot's name, `agent` or `paper` for a workspace's trained ones, a trained agent's folder,
             `module:attr`, or from Python the function, class or object itself.
+        rules: Chooses among the versions of an agent that ships for several rules.
 
     Example:
         >>> type(load_agent("equity-bot")).__name__

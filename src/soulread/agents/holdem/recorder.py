@@ -26,6 +26,8 @@ class Decisions(NamedTuple):
 class Recorder:
     """Plays as its policy does. `table` and `turn` later find each action in the finished hands."""
 
+    any_size = True  # A translated hand would have other turns than the finished one.
+
     def __init__(self, policy: Policy) -> None:
         self.policy = policy
         self.reads = policy.reads

@@ -8,25 +8,32 @@ import pandas as pd
 from soulread.agents.holdem.bots import BENCHMARKS
 from soulread.arena.holdem.matches import play_match
 from soulread.core.seeds import derive_seed
+from soulread.holdem.rules import Rules
 from soulread.holdem.view import Agent
 
 
-def against_bots(agents: Mapping[str, Agent], hands: int, seed: int) -> pd.DataFrame:
+def against_bots(
+    agents: Mapping[str, Agent], hands: int, seed: int, rules: Rules | None = None
+) -> pd.DataFrame:
     """All agents get the same deals against a given bot."""
     return pd.DataFrame(
         {"agent": name, "opponent": opponent}
-        | play_match(agent, bot, hands, derive_seed(seed, "benchmark", opponent), label=opponent)._asdict()
+        | play_match(
+            agent, bot, hands, derive_seed(seed, "benchmark", opponent), label=opponent, rules=rules
+        )._asdict()
         for name, agent in agents.items()
         for opponent, bot in BENCHMARKS.items()
     )
 
 
-def cross_play(agents: Mapping[str, Agent], hands: int, seed: int) -> pd.DataFrame:
+def cross_play(
+    agents: Mapping[str, Agent], hands: int, seed: int, rules: Rules | None = None
+) -> pd.DataFrame:
     """Each pair plays one match, listed from both sides."""
     rows = []
     for first, second in combinations(agents, 2):
         result = play_match(
-            agents[first], agents[second], hands, derive_seed(seed, "cross-play", first, second)
+            agents[first], agents[second], hands, derive_seed(seed, "cross-play", first, second), rules=rules
         )
         rows.append((first, second, result.mbb_per_hand, result.ci95, hands))
         rows.append((second, first, 0.0 - result.mbb_per_hand, result.ci95, hands))

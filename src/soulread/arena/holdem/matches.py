@@ -17,14 +17,16 @@ from soulread.core.seeds import generator, private_generator
 from soulread.core.stats import mean_ci95
 from soulread.holdem.engine import MBB_PER_CHIP, STACK, deal
 from soulread.holdem.hands import Hands, join
+from soulread.holdem.players import shared_rules
 from soulread.holdem.reads import SITTING
+from soulread.holdem.rules import Rules
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent, is_memoryless
 
 MAX_HANDS = 100_000_000
 PARALLEL_SITTINGS = 2048  # Each takes two tables. This bounds the memory.
 ENOUGH_SITTINGS = 20
-WIDEST_INTERVAL = 2 * STACK * MBB_PER_CHIP
+WIDEST_INTERVAL = 2 * STACK * MBB_PER_CHIP  # Under the default rules.
 
 Rounds = Iterator[tuple[np.ndarray, Hands]]
 
@@ -47,20 +49,20 @@ def check_hands(hands: int, limit: int = MAX_HANDS) -> None:
         )
 
 
-def _duplicate_rounds(first: Agent, second: Agent, deals: int, seed: int) -> Rounds:
+def _duplicate_rounds(first: Agent, second: Agent, deals: int, seed: int, rules: Rules) -> Rounds:
     """Yield the sittings in play and a hand at each. Rows 2i and 2i + 1 hold the same deal."""
     deck, rng = generator(seed, "deals"), generator(seed, "play")
     sittings = -(-deals // SITTING)
     for start in range(0, sittings, PARALLEL_SITTINGS):
         playing = np.arange(start, min(start + PARALLEL_SITTINGS, sittings))
-        env = VectorEnv(2 * len(playing), rng)
+        env = VectorEnv(2 * len(playing), rng, rules)
         for hand in range(min(SITTING, deals - start * SITTING)):
             played = env.play(first, second, deal(len(playing), deck).repeat(2, axis=0))
             counted = playing[playing * SITTING + hand < deals]  # The last sitting may be short.
             yield counted, Hands(*(field[: 2 * len(counted)] for field in played))
 
 
-def _independent_rounds(first: Agent, second: Agent, pairs: int, seed: int) -> Rounds:
+def _independent_rounds(first: Agent, second: Agent, pairs: int, seed: int, rules: Rules) -> Rounds:
     """Yield the sittings in play and two hands at each. Rows 2i and 2i + 1 are one from each seat."""
     deck, rng = private_generator(seed, "deals"), private_generator(seed, "play")
     full, rest = divmod(2 * pairs, SITTING)
@@ -69,7 +71,7 @@ def _independent_rounds(first: Agent, second: Agent, pairs: int, seed: int) -> R
     ]
     for playing, length in [*batches, (np.array([full]), rest)]:
         count = len(playing)
-        env, by_table = VectorEnv(count, rng), np.arange(2 * count).reshape(2, count).T.ravel()
+        env, by_table = VectorEnv(count, rng, rules), np.arange(2 * count).reshape(2, count).T.ravel()
         for _ in range(length // 2):
             yield playing, join([env.play(first, second, deal(count, deck)) for _ in range(2)]).take(by_table)
 
@@ -83,13 +85,16 @@ def play_match(
     all_ins_at_equity: bool = False,
     watch: Callable[[Hands], None] | None = None,
     label: str = "Hands",
+    rules: Rules | None = None,
 ) -> Result:
     """Play `hands` hands, and give the first agent's result.
 
     `all_ins_at_equity` pays an early all-in its expectation. `watch` is shown every hand, with all its cards.
+    `rules` default to those that the agents were made for, and must agree with them.
     """
     check_hands(hands)
-    first, second = load_agent(first), load_agent(second)
+    first, second = load_agent(first, rules), load_agent(second, rules)
+    rules = shared_rules(first, second, wanted=rules)
     is_duplicate = is_memoryless(first) and is_memoryless(second)
     pairs, rng = hands // 2, generator(seed, "all-ins")
     rounds, per_sitting = (
@@ -100,7 +105,7 @@ def play_match(
     totals, sizes = np.zeros((2, -(-pairs // per_sitting) if by_sitting else pairs))
     wins = done = 0
     with progress(None, label, hands) as bar:
-        for sittings, played in rounds(first, second, pairs, seed):
+        for sittings, played in rounds(first, second, pairs, seed, rules):
             chips = played.chips()
             wins += int((chips > 0).sum())
             if all_ins_at_equity:
@@ -114,5 +119,5 @@ def play_match(
             bar.update(len(chips))
     mean = totals.sum() / hands
     _, spread = mean_ci95((totals - mean * sizes) / sizes.mean())
-    ci95 = np.fmin(spread * MBB_PER_CHIP, WIDEST_INTERVAL)  # One pair alone has no spread.
-    return Result(float(mean * MBB_PER_CHIP), float(ci95), wins / hands, int(hands))
+    ci95 = np.fmin(spread, 2 * rules.stack) * rules.mbb_per_chip  # One pair alone has no spread.
+    return Result(float(mean * rules.mbb_per_chip), float(ci95), wins / hands, int(hands))

@@ -19,6 +19,7 @@ from soulread.core.progress import progress
 from soulread.core.seeds import generator
 from soulread.core.state import Fields
 from soulread.holdem.hands import Hands
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent
 from soulread.llm.chat import ChatError
@@ -55,12 +56,16 @@ class Ladder:
             self.tier, self._wins = self._steps.pop(0)[1], []
 
 
-def _open_env(config: PaperConfig, rng: np.random.Generator) -> VectorEnv:
+def _open_env(config: PaperConfig, rng: np.random.Generator, rules: Rules) -> VectorEnv:
     if config.environment == "pettingzoo":
+        if rules != DEFAULT_RULES:
+            raise SoulreadError(
+                f"PettingZoo's environment has {DEFAULT_RULES}. For {rules}, set environment to soulread."
+            )
         from soulread.training.actor_critic.pettingzoo_env import PettingZooVectorEnv
 
         return PettingZooVectorEnv(config.hands_per_update, rng)
-    return VectorEnv(config.hands_per_update, rng)
+    return VectorEnv(config.hands_per_update, rng, rules)
 
 
 def _play(env: VectorEnv, agent: Agent, opponent: Agent, config: PaperConfig) -> tuple[Hands, np.ndarray]:
@@ -69,9 +74,8 @@ def _play(env: VectorEnv, agent: Agent, opponent: Agent, config: PaperConfig) ->
     chips = hands.chips()
     if isinstance(opponent, PaperLearner):
         theirs = hands.swapped()
-        opponent.learn(
-            theirs, shaped_rewards(theirs.turns, -chips, np.zeros_like(theirs.turns), config.bluff)
-        )
+        no_bluffs, big_blind = np.zeros_like(theirs.turns), env.rules.big_blind
+        opponent.learn(theirs, shaped_rewards(theirs.turns, -chips, no_bluffs, config.bluff, 0.0, big_blind))
     return hands, chips
 
 
@@ -92,20 +96,27 @@ def _snapshot(policy: PaperPolicy, folder: Path) -> None:
 
 
 def train(
-    config: PaperConfig, medium: Agent | None, coach: Coach, seed: int, snapshots: Path, job: Job = UNRECORDED
+    config: PaperConfig,
+    medium: Agent | None,
+    coach: Coach,
+    seed: int,
+    snapshots: Path,
+    job: Job = UNRECORDED,
+    rules: Rules = DEFAULT_RULES,
 ) -> Run:
     """`medium` may be None only where the agent never meets it. The run goes by the name of `snapshots`."""
-    rng, env = generator(seed, "learning"), _open_env(config, generator(seed, "tables"))
-    ladder, log = Ladder(config.curriculum), RunLog()
+    rng, env = generator(seed, "learning"), _open_env(config, generator(seed, "tables"), rules)
+    ladder, log = Ladder(config.curriculum), RunLog(rules)
     models = {}
     if config.opponent_model.enabled:
         models = {
-            tier: OnlineModel(config.opponent_model, config.bluff, generator(seed, tier)) for tier in TIERS
+            tier: OnlineModel(config.opponent_model, config.bluff, generator(seed, tier), rules)
+            for tier in TIERS
         }
     first_model = models[ladder.tier].model if models else None
     advice = None if config.coach.kind == "none" else coach.silence()
-    policy = PaperPolicy.untrained(config.learner, generator(seed, "agent"), first_model, advice)
-    strong = PaperPolicy.untrained(config.learner, generator(seed, "strong opponent"))
+    policy = PaperPolicy.untrained(config.learner, generator(seed, "agent"), first_model, advice, rules)
+    strong = PaperPolicy.untrained(config.learner, generator(seed, "strong opponent"), rules=rules)
     learner = PaperLearner(policy, config.learner, critic=True)
     strong_learner = PaperLearner(strong, config.learner, critic=False)
     opponents: dict[str, Agent] = {"weak": Random(), "strong": strong_learner}
@@ -130,7 +141,8 @@ def train(
             bluffs = find_bluffs(hands, config.bluff, rng)
             if config.scores_adherence_after(played):
                 coach.judge(played, log.styles(config.coach.window, hands)[0])
-            rewards = shaped_rewards(hands.turns, chips, bluffs, config.bluff, coach.adherence_reward(chips))
+            adherence = coach.adherence_reward(chips)
+            rewards = shaped_rewards(hands.turns, chips, bluffs, config.bluff, adherence, rules.big_blind)
             learner.learn(hands, rewards)
             if config.asks_advice_after(played):
                 policy.advice = coach.advise(played, *log.styles(config.coach.window, hands))
@@ -155,10 +167,12 @@ def train(
 
 def paper_test(agent: PaperPolicy, start: PaperPolicy, config: PaperConfig, seed: int) -> pd.DataFrame:
     """The frozen agent against an opponent that begins as `start` and goes on learning by REINFORCE."""
-    rng, log = generator(seed, "test"), RunLog()
-    env, opponent = _open_env(config, rng), PaperLearner(start.copy(), config.learner, critic=False)
+    rng, log = generator(seed, "test"), RunLog(agent.rules)
+    env = _open_env(config, rng, agent.rules)
+    opponent = PaperLearner(start.copy(), config.learner, critic=False)
     for _ in range(config.test.hands // config.hands_per_update):
         hands, chips = _play(env, agent, opponent, config)
         bluffs = find_bluffs(hands, config.bluff, rng)
-        log.add(hands, chips, TIERS[-1], bluffs, shaped_rewards(hands.turns, chips, bluffs, config.bluff), {})
+        rewards = shaped_rewards(hands.turns, chips, bluffs, config.bluff, big_blind=agent.rules.big_blind)
+        log.add(hands, chips, TIERS[-1], bluffs, rewards, {})
     return log.frame()

@@ -15,6 +15,7 @@ from soulread.core.files import write_parquet
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.core.progress import progress
 from soulread.core.seeds import derive_seed, generator
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.llm.chat import Reply
 from soulread.llm.chat_cache import CachedChat
 from soulread.training.actor_critic.coach import Coach
@@ -28,8 +29,10 @@ class Experiment:
     `scratch` takes snapshots of the agents and the cache of the coach's replies.
     """
 
-    def __init__(self, base: PaperConfig, seed: int, scratch: Path, job: Job = UNRECORDED) -> None:
-        self.seed, self.scratch, self.job = seed, scratch, job
+    def __init__(
+        self, base: PaperConfig, seed: int, scratch: Path, job: Job = UNRECORDED, rules: Rules = DEFAULT_RULES
+    ) -> None:
+        self.seed, self.scratch, self.job, self.rules = seed, scratch, job, rules
         uncoached = {"coach": {"kind": "none", "shuffled": False}, "adherence": {"scorer": "none"}}
         self._reference = _variant(
             base, **uncoached, bluff={"reward": base.test.bluff_reward}, curriculum={"opponent": "curriculum"}
@@ -59,7 +62,7 @@ class Experiment:
                 generator(seed, "shuffle").shuffle(script)
             coach = Coach(config, self._chat(config), seed, script)
             snapshots = self.scratch / f"seed-{self.seed}" / self._unused(name)
-            self._runs[key] = train(config, medium, coach, seed, snapshots, self.job)
+            self._runs[key] = train(config, medium, coach, seed, snapshots, self.job, self.rules)
         return self._runs[key]
 
     def _unused(self, name: str) -> str:

@@ -13,6 +13,8 @@ from soulread.core.stats import mean_ci95
 from soulread.holdem.hands import Hands
 from soulread.holdem.ranges import infer_range, rewind
 from soulread.holdem.reads import blank_reads
+from soulread.holdem.records import rules_of
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent, View
 
@@ -22,7 +24,7 @@ TABLES = 100
 def _best_possible(bot: Agent, hands: Hands, candidates: int, rng: np.random.Generator) -> np.ndarray:
     """The prediction of one who knows the bot's rule and the observer's cards, but not the bot's."""
     rows, turns = np.nonzero(hands.swapped().turns)
-    betting, reads = rewind(hands.betting[rows], turns), blank_reads(len(hands.seat))
+    betting, reads = rewind(hands.betting[rows], turns), blank_reads(len(hands.seat), rules_of(hands.betting))
     view = View(betting, hands.hole[rows], hands.board_at(rows, turns), rows, rows, (reads, reads))
     held = infer_range(bot, betting["seat"], view, candidates, rng)
     return np.einsum("rc,rca->ra", held.weights, held.responses(np.arange(len(rows)), betting))
@@ -34,12 +36,13 @@ def measure_prediction(
     model: OpponentModelConfig,
     bluff: BluffConfig,
     rng: np.random.Generator,
+    rules: Rules = DEFAULT_RULES,
 ) -> list[dict[str, Any]]:
     """Train a new model online while `random` plays the bot, then score it on fresh hands.
 
     `gap` is a predictor's accuracy less the best possible. Intervals are over rounds of hands.
     """
-    online, env = OnlineModel(model, bluff, rng), VectorEnv(TABLES, rng)
+    online, env = OnlineModel(model, bluff, rng, rules), VectorEnv(TABLES, rng, rules)
     for _ in progress(range(config.train_hands // TABLES), "Opponent model updates"):
         online.study(env.play(Random(), bot))
     rounds: dict[str, list[tuple[float, float]]] = {"model": [], "baseline": [], "best": []}

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from soulread.agents.holdem.actor_critic.config import TIERS
-from soulread.holdem.engine import BETTING, MBB_PER_CHIP
+from soulread.holdem.engine import blank_betting
 from soulread.holdem.hands import Hands, join
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.style import percent, style, style_counts
 from soulread.training.actor_critic.log import PREDICTION_COLUMNS, Columns, hand_columns
 
@@ -21,7 +22,8 @@ def _joined(parts: list[Columns]) -> Columns:
 class RunLog:
     """`curve` gains a point for about every hundred hands."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = DEFAULT_RULES) -> None:
+        self._rules = rules
         self._rounds: list[Hands] = []
         self._columns: list[Columns] = []
         self._undrawn: list[Columns] = []
@@ -59,7 +61,7 @@ class RunLog:
             {
                 "hands": self._played,
                 "tier": TIERS.index(recent["tier"][-1]),
-                "mbb_per_hand": float(recent["chips"].mean()) * MBB_PER_CHIP,
+                "mbb_per_hand": float(recent["chips"].mean()) * self._rules.mbb_per_chip,
                 "win_rate": 100 * float((recent["chips"] > 0).mean()),
                 "reward": float(recent["reward"].mean()),
                 "bluffs_per_hand": float(recent["bluffs"].mean()),
@@ -86,6 +88,9 @@ class RunLog:
         return played | {"undrawn": self._undrawn, "curve": self.curve}
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
-        betting, cards, seat = saved["hands"]
-        self._rounds, self._columns = [Hands(betting.astype(BETTING), cards, seat)], [saved["columns"]]
+        stored, cards, seat = saved["hands"]
+        betting = blank_betting(self._rules).repeat(len(stored))
+        for field in stored.dtype.names:  # By name, since an earlier release stored fewer fields.
+            betting[field] = stored[field]
+        self._rounds, self._columns = [Hands(betting, cards, seat)], [saved["columns"]]
         self._undrawn, self._played, self.curve = saved["undrawn"], len(seat), saved["curve"]

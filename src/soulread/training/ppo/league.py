@@ -17,16 +17,17 @@ import numpy as np
 from soulread.agents.holdem.network import Network
 from soulread.agents.holdem.objectives import masked_softmax
 from soulread.agents.holdem.ppo.config import GROUPS, LeagueConfig
-from soulread.agents.holdem.ppo.features import READ_FEATURES, STRENGTH, features
+from soulread.agents.holdem.ppo.features import READ_START, STRENGTH, features
 from soulread.core.state import Fields
-from soulread.holdem.engine import ACTIONS, ALL_IN, CALL, PREFLOP
+from soulread.holdem.engine import CALL, FIRST_SIZE, PREFLOP
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.view import Agent, View
 
 RANDOM, CALLER, SHOVER, BLIND, PAST, PERTURBED, PERTURBED_PASSIVE, MIRROR, BEST_RESPONSE = range(len(GROUPS))
 CERTAIN = 40.0  # A logit that leaves the other actions no chance.
 BLIND_SPREAD = 1.5
 SHARPEST = 4.0  # Perturbed selves also mix their actions less.
-KIND_OF_ACTION = [0, 1, 2, 2, 2]
+KIND_OF_ACTION = [0, 1, 2, 2, 2]  # Under the default rules.
 BIAS_NOISE = 0.5  # The part of a bias that differs between raise sizes, and before and after the flop.
 
 
@@ -42,7 +43,10 @@ class League:
         first: Network,
         live: dict[int, Agent],
         rng: np.random.Generator,
+        rules: Rules = DEFAULT_RULES,
     ) -> None:
+        actions = len(rules.actions)
+        self._kinds = np.minimum(range(actions), FIRST_SIZE)  # Folding, calling or raising.
         self.config, self.live, self.rng = config, live, rng
         self.selves = [first]
         shares = config.shares
@@ -50,8 +54,8 @@ class League:
         weights = np.array([*[shares.bots / 4] * 4, *selves, shares.best_response_learner])  # As in GROUPS.
         self.group = np.searchsorted(weights.cumsum() / weights.sum(), (np.arange(tables) + 0.5) / tables)
         self.past_self = np.zeros(tables, np.int64)
-        self.offset = np.zeros((tables, 2, len(ACTIONS)), np.float32)  # Before the flop and after it.
-        self.slope = np.zeros((tables, len(ACTIONS)), np.float32)
+        self.offset = np.zeros((tables, 2, actions), np.float32)  # Before the flop and after it.
+        self.slope = np.zeros((tables, actions), np.float32)
         self.sharpness = np.ones((tables, 1), np.float32)
         self.reseat(np.arange(tables))
         self._seating = Fields(self, "past_self", "offset", "slope", "sharpness")
@@ -80,13 +84,13 @@ class League:
         spread = np.isin(group, (PERTURBED, PERTURBED_PASSIVE)) * self.rng.uniform(
             0, self.config.perturbation, len(rows)
         )
-        self.slope[rows] = spread[:, None] * slope[:, KIND_OF_ACTION]
-        offset = bias[:, None, KIND_OF_ACTION] + BIAS_NOISE * self.rng.normal(
-            size=(len(rows), 2, len(ACTIONS))
+        self.slope[rows] = spread[:, None] * slope[:, self._kinds]
+        offset = bias[:, None, self._kinds] + BIAS_NOISE * self.rng.normal(
+            size=(len(rows), 2, len(self._kinds))
         )
         offset *= np.where(group == BLIND, BLIND_SPREAD, spread)[:, None, None]
         offset[np.isin(group, (CALLER, SHOVER)), :, CALL] = CERTAIN
-        offset[group == SHOVER, :, ALL_IN] = 2 * CERTAIN
+        offset[group == SHOVER, :, -1] = 2 * CERTAIN
         self.offset[rows] = offset
         self.sharpness[rows, 0] = np.where(spread > 0, self.rng.uniform(1, SHARPEST, len(rows)), 1)
 
@@ -97,7 +101,7 @@ class League:
         if len(rows):
             inputs, chosen = features(view.take(rows)), self.past_self[view.table[rows]]
             logits[rows] += self.slope[view.table[rows]] * inputs[:, [STRENGTH]]
-            inputs[group[rows] != PAST, -READ_FEATURES:] = 0  # A fixed style does not adapt.
+            inputs[group[rows] != PAST, READ_START:] = 0  # A fixed style does not adapt.
             for index in np.unique(chosen):
                 logits[rows[chosen == index]] += self.selves[index](inputs[chosen == index])
         chances = masked_softmax(logits * self.sharpness[view.table], view.legal)

@@ -13,19 +13,21 @@ from soulread.agents.holdem.objectives import (
     policy_gradient,
 )
 from soulread.agents.holdem.ppo.config import PpoConfig
-from soulread.agents.holdem.ppo.features import FEATURES
+from soulread.agents.holdem.ppo.features import feature_count
 from soulread.agents.holdem.ppo.policy import PpoPolicy
 from soulread.agents.holdem.recorder import Decisions
 from soulread.agents.holdem.training_state import adam_state
-from soulread.holdem.engine import ACTIONS, MAX_TURNS, STACK
+from soulread.holdem.engine import STACK
 from soulread.holdem.hands import Hands
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.showdown import equity_against, strength
 from soulread.holdem.view import draw_seeds
 
-CHIPS_PER_UNIT = STACK / 4
+UNITS_PER_STACK = 4  # The critic's unit of value.
+CHIPS_PER_UNIT = STACK / UNITS_PER_STACK  # Under the default rules.
 CRITIC_SAMPLES = 20
 CRITIC_EXTRAS = 4
-POT_BANDS = (6, 20, 60)
+POT_BANDS = (6, 20, 60)  # In halves of a big blind.
 
 
 class Experience(NamedTuple):
@@ -47,10 +49,21 @@ class Learner:
     Advantages are scaled within each kind and band of pot sizes, so that large pots do not drown small ones.
     """
 
-    def __init__(self, config: PpoConfig, groups: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        config: PpoConfig,
+        groups: int,
+        rng: np.random.Generator,
+        rules: Rules = DEFAULT_RULES,
+        policy: PpoPolicy | None = None,
+    ) -> None:
+        """`policy` is trained in place of a fresh one for `rules`."""
         self.config, self.groups, self.rng = config, groups, rng
-        self.policy = PpoPolicy(Network.random([FEATURES, *config.hidden, len(ACTIONS)], rng))
-        self.critic = Network.random([FEATURES + CRITIC_EXTRAS + groups, *config.critic_hidden, 1], rng)
+        self.policy = policy or PpoPolicy(
+            Network.random([feature_count(rules), *config.hidden, len(rules.actions)], rng), rules
+        )
+        inputs, self._unit = self.policy.network.sizes[0], self.policy.rules.stack / UNITS_PER_STACK
+        self.critic = Network.random([inputs + CRITIC_EXTRAS + groups, *config.critic_hidden, 1], rng)
         self._policy_adam, self._critic_adam = Adam(self.policy.network), Adam(self.critic)
         self.state = adam_state(self._policy_adam), adam_state(self._critic_adam)
 
@@ -60,7 +73,7 @@ class Learner:
         seeds = draw_seeds(len(rows), self.rng)
         edge = 2 * equity_against(hands.hole[rows], other, board, seeds, CRITIC_SAMPLES) - 1
         other_strength = 4 * strength(other, board, seeds, CRITIC_SAMPLES) - 2
-        stake = hands.betting["turn_pot"][rows, turns] / np.float32(2 * CHIPS_PER_UNIT)
+        stake = hands.betting["turn_pot"][rows, turns].astype(np.float32) / np.float32(2 * self._unit)
         extras = np.stack([edge, edge * stake, other_strength, edge * np.maximum(other_strength, 0)], axis=1)
         return np.hstack([decisions.inputs, extras, np.eye(self.groups, dtype=np.float32)[group]])
 
@@ -68,13 +81,13 @@ class Learner:
         """Score decisions by how their hands ended. `chips` and `groups` have one entry a table."""
         at, group = (decisions.table, decisions.turn), groups[decisions.table]
         critic_inputs = self._critic_inputs(decisions, hands, group)
-        values = np.zeros((len(chips), MAX_TURNS), np.float32)
+        values = np.zeros(hands.turns.shape, np.float32)
         values[at] = self.critic(critic_inputs)[:, 0]
-        target = lambda_returns(values, hands.turns, chips / CHIPS_PER_UNIT, self.config.gae_lambda)[at]
+        target = lambda_returns(values, hands.turns, chips / self._unit, self.config.gae_lambda)[at]
         action = hands.betting["turn_action"][at]
         played = decisions.probabilities[np.arange(len(action)), action]
         advantage = target - values[at]
-        band = np.digitize(hands.betting["turn_pot"][at], POT_BANDS)
+        band = np.digitize(hands.betting["turn_pot"][at] / (self.policy.rules.big_blind / 2), POT_BANDS)
         stratum = group * (len(POT_BANDS) + 1) + band
         return Experience(
             decisions.inputs, critic_inputs, decisions.legal, action, played, advantage, target, stratum

@@ -14,8 +14,9 @@ from soulread.arena.holdem.matches import play_match
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.core.progress import progress
 from soulread.core.seeds import derive_seed, generator
-from soulread.holdem.engine import MBB_PER_CHIP
+from soulread.holdem.players import leaves_tree, shared_rules
 from soulread.holdem.reads import SITTING
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent
 from soulread.training.ppo.league import BEST_RESPONSE, MIRROR, League
@@ -44,13 +45,15 @@ def _rounds(
 
 
 @threadpool_limits.wrap(limits=1)
-def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tuple[PpoPolicy, Log]:
+def train_in_league(
+    config: AgentConfig, seed: int, job: Job = UNRECORDED, rules: Rules = DEFAULT_RULES
+) -> tuple[PpoPolicy, Log]:
     """The agent after its last update, and a log row for each round.
 
     A self joins the league when it beats the newest member in chips, with 95% confidence.
     """
     rng, ppo = generator(seed, "league"), config.ppo
-    learner, responder = Learner(ppo, len(GROUPS), rng), Learner(ppo, 1, rng)
+    learner, responder = Learner(ppo, len(GROUPS), rng, rules), Learner(ppo, 1, rng, rules)
     player, mirror, attacker = Recorder(learner.policy), Recorder(learner.policy), Recorder(responder.policy)
     league = League(
         config.league,
@@ -58,8 +61,9 @@ def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tu
         learner.policy.network.copy(),
         {MIRROR: mirror, BEST_RESPONSE: attacker},
         rng,
+        rules,
     )
-    env, learned = VectorEnv(ppo.tables, rng), (learner.state, responder.state, league)
+    env, learned = VectorEnv(ppo.tables, rng, rules), (learner.state, responder.state, league)
     log: Log = []
     for index, done, fresh in _rounds(ppo, env, job, "league", learned, log):
         league.reseat(fresh)
@@ -71,14 +75,14 @@ def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tu
             reviewed = responder.review(attacks, hands.swapped(), -chips, np.zeros_like(league.group))
             responder.learn([reviewed], BEST_RESPONSE_DONE)
         if index + 1 in config.league.promotion_checks:
-            champion, check_seed = PpoPolicy(league.selves[-1]), derive_seed(seed, "trial", index)
+            champion, check_seed = PpoPolicy(league.selves[-1], rules), derive_seed(seed, "trial", index)
             check = play_match(
                 learner.policy, champion, config.league.promotion_hands, check_seed, all_ins_at_equity=True
             )
             if check.mbb_per_hand > check.ci95:
                 league.selves.append(learner.policy.network.copy())
         earned = {
-            f"mbb_{GROUPS[group]}": float(chips[league.group == group].mean()) * MBB_PER_CHIP
+            f"mbb_{GROUPS[group]}": float(chips[league.group == group].mean()) * rules.mbb_per_chip
             for group in np.unique(league.group)
         }
         promotions = len(league.selves) - 1
@@ -88,11 +92,16 @@ def train_in_league(config: AgentConfig, seed: int, job: Job = UNRECORDED) -> tu
 
 @threadpool_limits.wrap(limits=1)
 def train_against(
-    target: Agent, config: PpoConfig, seed: int, job: Job = UNRECORDED, name: str = "learner"
+    target: Agent,
+    config: PpoConfig,
+    seed: int,
+    job: Job = UNRECORDED,
+    name: str = "learner",
+    rules: Rules | None = None,
 ) -> PpoPolicy:
-    """A fresh learner trained to beat `target`, which reads it as it would in a match."""
-    rng = generator(seed, "against")
-    learner, env = Learner(config, 1, rng), VectorEnv(config.tables, rng)
+    """A fresh learner trained to beat `target`, by default under its rules. The target reads it as usual."""
+    rng, rules = generator(seed, "against"), shared_rules(target, wanted=rules)
+    learner, env = Learner(config, 1, rng, rules), VectorEnv(config.tables, rng, rules)
     player, groups = Recorder(learner.policy), np.zeros(config.tables, np.int64)
     log: Log = []
     for index, done, _ in _rounds(config, env, job, name, learner.state, log):
@@ -100,6 +109,7 @@ def train_against(
         if decisions := player.drain():
             chips = hands.expected_chips(rng)
             health = learner.learn([learner.review(decisions, hands, chips, groups)], done)
-            earned = float(chips.mean()) * MBB_PER_CHIP
+            earned = float(chips.mean()) * rules.mbb_per_chip
             log.append({"hands": (index + 1) * config.tables, "mbb_per_hand": earned, **health})
+    learner.policy.any_size = leaves_tree(target, rules)  # It goes on seeing what it saw in training.
     return learner.policy

@@ -10,25 +10,28 @@ from torch.nn import functional
 
 from soulread.agents.holdem.actor_critic.config import BluffConfig, OpponentModelConfig
 from soulread.agents.holdem.actor_critic.shaping import find_bluffs
-from soulread.agents.holdem.actor_critic.tokens import LAST_ACTION, LEGAL, TOKEN_SIZE, hand_tokens
+from soulread.agents.holdem.actor_critic.tokens import LEGAL, hand_tokens, token_layout
 from soulread.agents.holdem.objectives import ILLEGAL_LOGIT, masked_softmax
 from soulread.core.torch_state import TorchState
-from soulread.holdem.engine import ACTIONS, MAX_TURNS, NO_ACTION
+from soulread.holdem.engine import NO_ACTION
 from soulread.holdem.hands import Hands
+from soulread.holdem.records import betting_dtype
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.showdown import strength
 from soulread.holdem.view import View, draw_seeds
 
-STRENGTH, BLUFF = len(ACTIONS), len(ACTIONS) + 1  # Outputs, after the action logits.
+STRENGTH, BLUFF = -2, -1  # Outputs, after the action logits.
 
 
 class OpponentModel(nn.Module):
-    def __init__(self, config: OpponentModelConfig, seed: int) -> None:
+    def __init__(self, config: OpponentModelConfig, seed: int, rules: Rules = DEFAULT_RULES) -> None:
         super().__init__()
         self.config = config
+        actions, turns = len(rules.actions), betting_dtype(rules)["turn_action"].shape[0]
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
-            self.embed = nn.Linear(TOKEN_SIZE, config.width)
-            self.position = nn.Parameter(0.1 * torch.randn(MAX_TURNS, config.width))
+            self.embed = nn.Linear(token_layout(actions)[-1], config.width)
+            self.position = nn.Parameter(0.1 * torch.randn(turns, config.width))
             self.blocks = nn.ModuleList(
                 nn.TransformerEncoderLayer(
                     config.width,
@@ -40,8 +43,8 @@ class OpponentModel(nn.Module):
                 )
                 for _ in range(config.layers)
             )
-            self.heads = nn.Linear(config.width, len(ACTIONS) + 2)
-        self._future = nn.Transformer.generate_square_subsequent_mask(MAX_TURNS)
+            self.heads = nn.Linear(config.width, actions + 2)
+        self._future = nn.Transformer.generate_square_subsequent_mask(turns)
 
     def forward(self, tokens: np.ndarray) -> torch.Tensor:
         length = tokens.shape[1]
@@ -72,11 +75,17 @@ def _next_actions(opponent: Hands) -> np.ndarray:
 class OnlineModel:
     """A model in training, beside a baseline that knows only how common each action has been."""
 
-    def __init__(self, config: OpponentModelConfig, bluff: BluffConfig, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        config: OpponentModelConfig,
+        bluff: BluffConfig,
+        rng: np.random.Generator,
+        rules: Rules = DEFAULT_RULES,
+    ) -> None:
         self.bluff, self.rng = bluff, rng
-        self.model = OpponentModel(config, int(rng.integers(2**31)))
+        self.model = OpponentModel(config, int(rng.integers(2**31)), rules)
         self.adam = torch.optim.Adam(self.model.parameters(), config.learning_rate, fused=True)
-        self.action_counts = np.ones(len(ACTIONS), np.float32)
+        self.action_counts = np.ones(len(rules.actions), np.float32)
         self.state = rng, TorchState(self.model), TorchState(self.adam), self.action_counts
 
     def study(self, hands: Hands, learn: bool = True) -> dict[str, np.ndarray]:
@@ -85,7 +94,8 @@ class OnlineModel:
         Returns the model's and the baseline's probabilities for each turn, in `np.nonzero` order.
         """
         opponent, tokens = hands.swapped(), hand_tokens(hands.betting, hands.board, hands.seat)
-        legal, its_turn = tokens[..., LEGAL:LAST_ACTION] > 0, opponent.turns[:, : tokens.shape[1]]
+        actions = len(self.action_counts)
+        legal, its_turn = tokens[..., LEGAL : LEGAL + actions] > 0, opponent.turns[:, : tokens.shape[1]]
         with torch.set_grad_enabled(learn):
             outputs = self.model(tokens)
         predictions = {
@@ -94,7 +104,7 @@ class OnlineModel:
         }
         if learn and its_turn.any():
             targets = _next_actions(opponent)[:, : tokens.shape[1]]
-            self.action_counts += np.bincount(targets[its_turn], minlength=len(ACTIONS))
+            self.action_counts += np.bincount(targets[its_turn], minlength=actions)
             ruled_out = torch.from_numpy(its_turn[..., None] & ~legal)
             logits = outputs[..., :STRENGTH].masked_fill(ruled_out, float(ILLEGAL_LOGIT)).flatten(0, 1)
             loss = functional.cross_entropy(

@@ -14,12 +14,12 @@ from soulread.agents.holdem.recorder import Recorder
 from soulread.agents.holdem.storage import Saved, save_agent
 from soulread.core.files import StrPath
 from soulread.holdem.cards import DECK
-from soulread.holdem.engine import ACTIONS, STACK
 from soulread.holdem.hands import Hands
 from soulread.holdem.observation import OBSERVATION_SIZE, observation
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.view import View, memoryless
 
-VALUE = len(ACTIONS)  # The output after the action logits.
+VALUE = -1  # The output after the action logits.
 MODEL_PREFIX = "opponent_model."
 
 
@@ -37,6 +37,7 @@ class PaperPolicy:
     model: OpponentModel | None = None
     advice: np.ndarray | None = None
     reads: bool = False
+    rules: Rules = DEFAULT_RULES
 
     @classmethod
     def untrained(
@@ -45,10 +46,10 @@ class PaperPolicy:
         rng: np.random.Generator,
         model: OpponentModel | None = None,
         advice: np.ndarray | None = None,
+        rules: Rules = DEFAULT_RULES,
     ) -> "PaperPolicy":
-        return cls(
-            Network.random([_input_count(model, advice), *config.hidden, VALUE + 1], rng), model, advice
-        )
+        sizes = [_input_count(model, advice), *config.hidden, len(rules.actions) + 1]
+        return cls(Network.random(sizes, rng), model, advice, rules=rules)
 
     def copy(self) -> "PaperPolicy":
         return replace(self, network=self.network.copy())
@@ -56,9 +57,9 @@ class PaperPolicy:
     def observe(self, view: View) -> np.ndarray:
         """Chips and the predicted action are scaled to at most 1, like the other inputs."""
         parts = [observation(view.hole, view.board, view.betting["committed"], view.betting["seat"])]
-        parts[0][:, DECK:] /= STACK
+        parts[0][:, DECK:] /= self.rules.stack
         if self.model is not None:
-            parts.append(self.model.next_action(view)[:, None] / (len(ACTIONS) - 1))
+            parts.append(self.model.next_action(view)[:, None] / self.rules.all_in)
         if self.advice is not None:
             parts.append(np.broadcast_to(self.advice, (len(view.hole), len(self.advice))))
         return np.hstack(parts, dtype=np.float32)
@@ -76,17 +77,21 @@ class PaperPolicy:
             extra.tensors.update(
                 {MODEL_PREFIX + name: w.numpy() for name, w in self.model.state_dict().items()}
             )
-        save_agent(folder, self.KIND, self.network, extra)
+        save_agent(folder, self.KIND, self.network, extra, self.rules)
 
     @classmethod
     def load(cls, saved: Saved) -> "PaperPolicy":
-        model, advice = None, saved.tensors.get("advice")
+        model, advice, rules = None, saved.tensors.get("advice"), saved.rules
         if "opponent_model" in saved.settings:
-            model = OpponentModel(OpponentModelConfig(**saved.settings["opponent_model"]), seed=0)
+            model = OpponentModel(
+                OpponentModelConfig(**saved.settings["opponent_model"]), seed=0, rules=rules
+            )
             model.load_state_dict(
                 {name: torch.tensor(saved.tensors[MODEL_PREFIX + name]) for name in model.state_dict()}
             )
-        return cls(saved.network(_input_count(model, advice), VALUE + 1), model, advice)
+        return cls(
+            saved.network(_input_count(model, advice), len(rules.actions) + 1), model, advice, rules=rules
+        )
 
 
 class PaperLearner(Recorder):

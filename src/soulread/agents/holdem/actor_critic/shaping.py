@@ -26,12 +26,13 @@ def shaped_rewards(
     bluffs: np.ndarray,
     config: BluffConfig,
     extra: np.ndarray | float = 0.0,
+    big_blind: int = BIG_BLIND,
 ) -> np.ndarray:
     """[hands, turns]: w_b at each bluff, and the result at the last turn that the player took.
 
-    result = chips / 2 * (1 + win_bonus if it won after a bluff) + extra
+    result = chips / big_blind * (1 + win_bonus if it won after a bluff) + extra
     """
     won_after_bluff = (chips > 0) & bluffs.any(axis=1)
-    result = chips / BIG_BLIND * (1 + config.win_bonus * won_after_bluff) + extra
+    result = chips / big_blind * (1 + config.win_bonus * won_after_bluff) + extra
     last = taken & (taken[:, ::-1].cumsum(axis=1)[:, ::-1] == 1)
     return (config.reward * bluffs + last * result[:, None]).astype(np.float32)

@@ -3,8 +3,9 @@
 import numpy as np
 from numba import njit
 
-from soulread.holdem.engine import ACTIONS, CALL, PREFLOP, STACK
-from soulread.holdem.reads import COUNTS, SPOTS
+from soulread.holdem.engine import CALL, FIRST_SIZE, PREFLOP
+from soulread.holdem.reads import SHOWN, SPOTS
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.showdown import outlook, preflop_outlook
 from soulread.holdem.texture import TEXTURE_SIZE, texture
 from soulread.holdem.view import View
@@ -18,9 +19,16 @@ NOW_SIZE = STREETS + 7
 # For each street and player: raises made, the size of the last, and whether it checked and called.
 RAISES, LAST_SIZE, CHECKED, CALLED = range(4)
 HISTORY_SIZE = STREETS * 2 * 4
-READ_FEATURES = COUNTS + len(SPOTS) + 2
-FEATURES = CARD_SIZE + NOW_SIZE + HISTORY_SIZE + READ_FEATURES
+READ_START = CARD_SIZE + NOW_SIZE + HISTORY_SIZE
 PRIOR_COUNT = 3.0  # A read of few hands is shrunk towards saying nothing.
+
+
+def feature_count(rules: Rules) -> int:
+    return READ_START + len(SPOTS) * (len(rules.actions) + 1) + 2
+
+
+FEATURES = feature_count(DEFAULT_RULES)
+READ_FEATURES = FEATURES - READ_START
 
 
 def _card_features(view: View) -> np.ndarray:
@@ -50,9 +58,9 @@ def _betting_features(betting: np.ndarray) -> np.ndarray:
         out[hand.street] = 1
         now = (
             float(hand.seat),
-            pot / STACK,
-            np.log(pot) / 2 - 1,
-            (pot - to_call) / STACK,
+            pot / hand.depth,
+            np.log(2 * pot / hand.big_blind) / 2 - 1,
+            (pot - to_call) / hand.depth,
             4 * to_call / (pot + to_call),
             np.log1p(to_call / (pot - to_call)),
             1.0 * (pot + to_call == 2 * hand.depth),
@@ -63,7 +71,7 @@ def _betting_features(betting: np.ndarray) -> np.ndarray:
             block = NOW_SIZE + 4 * (2 * hand.turn_street[turn] + (hand.turn_seat[turn] != hand.seat))
             if hand.turn_action[turn] > CALL:
                 out[block + RAISES] += 1
-                out[block + LAST_SIZE] = (hand.turn_action[turn] - CALL - 1) / 2
+                out[block + LAST_SIZE] = (hand.turn_action[turn] - FIRST_SIZE) / len(hand.bet_sizes)
             else:
                 out[block + (CALLED if hand.turn_to_call[turn] else CHECKED)] = 1
     return features
@@ -72,23 +80,25 @@ def _betting_features(betting: np.ndarray) -> np.ndarray:
 @njit(cache=True)
 def _read_features(reads: np.ndarray) -> np.ndarray:
     """Action shares in each spot, how well each is known, and the strength shown after raises and calls."""
-    features = np.zeros((len(reads), READ_FEATURES), np.float32)
+    counts = reads.shape[1] - SHOWN
+    actions = counts // len(SPOTS)
+    features = np.zeros((len(reads), counts + len(SPOTS) + 2), np.float32)
     for row in range(len(reads)):
         read, out = reads[row], features[row]
         for spot in range(len(SPOTS)):
-            columns = range(spot * len(ACTIONS), (spot + 1) * len(ACTIONS))
+            columns = range(spot * actions, (spot + 1) * actions)
             seen = 0.0
             for column in columns:
                 seen += read[column]
             for column in columns:
-                out[column] = 2 * (read[column] - seen / len(ACTIONS)) / (seen + PRIOR_COUNT)
-            out[COUNTS + spot] = seen / (seen + 4 * PRIOR_COUNT)
+                out[column] = 2 * (read[column] - seen / actions) / (seen + PRIOR_COUNT)
+            out[counts + spot] = seen / (seen + 4 * PRIOR_COUNT)
         for kind in range(2):
-            shown, total = read[COUNTS + 2 * kind], read[COUNTS + 2 * kind + 1]
-            out[COUNTS + len(SPOTS) + kind] = 6 * (total - shown / 2) / (shown + PRIOR_COUNT)
+            shown, total = read[counts + 2 * kind], read[counts + 2 * kind + 1]
+            out[counts + len(SPOTS) + kind] = 6 * (total - shown / 2) / (shown + PRIOR_COUNT)
     return features
 
 
 def features(view: View) -> np.ndarray:
-    """[rows, FEATURES], each of the order of 1."""
+    """[rows, feature_count], each of the order of 1."""
     return np.hstack([_card_features(view), _betting_features(view.betting), _read_features(view.read)])

@@ -4,20 +4,20 @@ import numpy as np
 
 from soulread.agents.holdem.network import Network
 from soulread.agents.holdem.objectives import masked_softmax
-from soulread.agents.holdem.ppo.features import FEATURES, features
+from soulread.agents.holdem.ppo.features import feature_count, features
 from soulread.agents.holdem.storage import Saved, save_agent
 from soulread.core.files import StrPath
-from soulread.holdem.engine import ACTIONS
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.view import View, memoryless
 
 
 @memoryless
 class PpoPolicy:
     KIND = "ppo"
-    reads = True
+    reads, any_size = True, False
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: Network, rules: Rules = DEFAULT_RULES) -> None:
+        self.network, self.rules = network, rules
 
     def observe(self, view: View) -> np.ndarray:
         return features(view)
@@ -29,8 +29,9 @@ class PpoPolicy:
         return self.decide(self.observe(view), view.legal)
 
     def save(self, folder: StrPath) -> None:
-        save_agent(folder, self.KIND, self.network)
+        save_agent(folder, self.KIND, self.network, rules=self.rules)
 
     @classmethod
     def load(cls, saved: Saved) -> "PpoPolicy":
-        return cls(saved.network(FEATURES, len(ACTIONS)))
+        rules = saved.rules
+        return cls(saved.network(feature_count(rules), len(rules.actions)), rules)
