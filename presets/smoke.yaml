@@ -44,6 +44,6 @@ holdem.matches.cross_play_hands: 20
 holdem.prediction.train_hands: 1000
 holdem.prediction.test_hands: 200
 holdem.prediction.candidates: 30
-holdem.exploit.lbr_hands: 40
+holdem.exploit.lbr_hands: 10
 holdem.exploit.learner.hands: 8000
 holdem.exploit.test_hands: 100

@@ -12,6 +12,7 @@ from soulread.core.seeds import generator
 from soulread.training.actor_critic import coach
 from soulread.training.actor_critic.experiment import Experiment
 from soulread.training.ppo.training import train_against, train_in_league
+from soulread.training.ppo.whole_sitting import train_for_sittings
 
 
 class Stopped(Exception):
@@ -51,6 +52,19 @@ def test_the_attacker(small, tmp_path):
     agent, stops = in_pieces(lambda job: train_against(*settings, job), tmp_path)
     assert stops == 4
     assert np.array_equal(agent.network.parameters, train_against(*settings).network.parameters)
+
+
+@pytest.mark.slow
+def test_the_whole_sitting_attacker(small, tmp_path):
+    config, target = (
+        small.exploit.learner.model_copy(update={"hands": 16, "tables": 16}),
+        BOTS["always-all-in"],
+    )
+    settings = target, train_against(target, config, 0), config, 33_000, 0
+    (pieced, _), stops = in_pieces(lambda job: train_for_sittings(*settings, job), tmp_path)
+    whole, _ = train_for_sittings(*settings)
+    assert (stops, pieced.schedules) == (2, whole.schedules)
+    assert np.array_equal(pieced.network.parameters, whole.network.parameters)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,12 @@ from soulread.core.params import Config, Name, param, validate
 
 Candidates = Annotated[int, Field(ge=2, le=2000)]
 AgentName = Literal["agent", "paper", "random", "always-call", "always-all-in", "equity-bot", "always-fold"]
+Share = Annotated[float, Field(ge=0, le=10)]
+
+
+def share_of(hands: int, share: float) -> int:
+    """An even number of hands, and at least two."""
+    return 2 * max(1, round(hands * share / 2))
 
 
 class MatchesConfig(Config):
@@ -30,6 +36,16 @@ class ExploitConfig(Config):
     candidates: Candidates = Field(description="Holdings that local best response weighs.")
     learner: PpoConfig = Field(description="The best-response learner, trained against the frozen agent.")
     test_hands: Hands = Field(description="Hands that the learner then plays for its score.")
+    sitting_share: Share = Field(
+        default=0.4,
+        description="Training of `whole-sitting`, as a multiple of the learner's. 0 leaves it out.",
+    )
+
+    def scaled(self, share: float) -> "ExploitConfig":
+        """With every budget multiplied by `share`."""
+        learner = self.learner.model_copy(update={"hands": share_of(self.learner.hands, share)})
+        budgets = {name: share_of(getattr(self, name), share) for name in ("lbr_hands", "test_hands")}
+        return self.model_copy(update=budgets | {"learner": learner})
 
 
 Conditions = dict[Name, dict[str, Any]]  # Each a set of changes to the paper's settings.

@@ -2,14 +2,21 @@
 
 import numpy as np
 
-from soulread.agents.holdem.bots import SURELY
-from soulread.holdem.engine import ACTIONS, CALL, FOLD, HALF_POT, act
-from soulread.holdem.ranges import infer_range
+from soulread.agents.holdem.bots import surely
+from soulread.holdem.engine import CALL, FIRST_SIZE, FOLD, act
+from soulread.holdem.ranges import Range, infer_range
 from soulread.holdem.showdown import equity_against
 from soulread.holdem.view import Agent, View, draw_seeds, memoryless
 
 RUNOUTS = 8
 ROWS_AT_ONCE = 256  # Each becomes one row for every candidate holding. This bounds the memory.
+
+
+def showdown_edges(held: Range, view: View, rng: np.random.Generator) -> np.ndarray:
+    """[rows, candidates]: what a chip at stake wins from each holding, if the hand is checked down."""
+    hole, board = (cards.repeat(held.weights.shape[1], axis=0) for cards in (view.hole, view.board))
+    equity = equity_against(hole, held.holes.reshape(-1, 2), board, draw_seeds(len(hole), rng), RUNOUTS)
+    return 2 * equity.reshape(held.weights.shape) - 1
 
 
 @memoryless
@@ -30,23 +37,19 @@ class LocalBestResponse:
         for start in range(0, len(active), ROWS_AT_ONCE):
             rows = active[start : start + ROWS_AT_ONCE]
             actions[rows] = self.values(view.take(rows)).argmax(axis=1)
-        return SURELY[actions]
+        return surely(actions, view)
 
     def values(self, view: View) -> np.ndarray:
         """[rows, actions]: chips for the whole hand, and minus infinity where an action is not legal."""
         seat, committed = view.betting["seat"], view.betting["committed"]
         held = infer_range(self.target, 1 - seat, view, self.candidates, self.rng)
-        hole, board = (cards.repeat(self.candidates, axis=0) for cards in (view.hole, view.board))
-        equity = equity_against(
-            hole, held.holes.reshape(-1, 2), board, draw_seeds(len(hole), self.rng), RUNOUTS
-        )
-        edge = 2 * equity.reshape(held.weights.shape) - 1
+        edge = showdown_edges(held, view, self.rng)
         theirs = committed.max(axis=1)
 
-        values = np.zeros((len(seat), len(ACTIONS)))
+        values = np.zeros(view.legal.shape)
         values[:, FOLD] = -committed.min(axis=1)
         values[:, CALL] = theirs * (held.weights * edge).sum(axis=1)
-        for action in range(HALF_POT, len(ACTIONS)):
+        for action in range(FIRST_SIZE, values.shape[1]):
             rows = np.flatnonzero(view.legal[:, action])
             if len(rows):
                 raised = view.betting[rows]

@@ -78,7 +78,7 @@ def _betting_features(betting: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True)
-def _read_features(reads: np.ndarray) -> np.ndarray:
+def read_features(reads: np.ndarray) -> np.ndarray:
     """Action shares in each spot, how well each is known, and the strength shown after raises and calls."""
     counts = reads.shape[1] - SHOWN
     actions = counts // len(SPOTS)
@@ -101,4 +101,4 @@ def _read_features(reads: np.ndarray) -> np.ndarray:
 
 def features(view: View) -> np.ndarray:
     """[rows, feature_count], each of the order of 1."""
-    return np.hstack([_card_features(view), _betting_features(view.betting), _read_features(view.read)])
+    return np.hstack([_card_features(view), _betting_features(view.betting), read_features(view.read)])
