@@ -1,20 +1,62 @@
 """`soulread holdem`."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from soulread.cli.output import json_option, show
 
-AGENTS = """An agent is a bot (random, always-call, always-all-in, equity-bot, always-fold), the folder of a
-trained agent such as models/holdem/agent, or your own as module:attr."""
+AGENTS = """An agent is a trained one (blueprint, adaptive, ppo), a bot (random, always-call, always-all-in,
+equity-bot, always-fold), the folder of a trained agent such as models/holdem/agent, or your own as
+module:attr."""
 
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="Fixes the deals and the play."
 )
 
 
+def _blinds(_: click.Context, __: click.Parameter, text: str | None) -> dict[str, int]:
+    if text is None:
+        return {}
+    try:
+        small, big = map(int, text.replace(",", "/").split("/"))
+        return {"small_blind": small, "big_blind": big}
+    except ValueError:
+        raise click.BadParameter(f"give two whole numbers, such as 50/100, not {text!r:.40}.") from None
+
+
+def _sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(size) for size in text.replace(",", " ").split()]
+    except ValueError:
+        raise click.BadParameter(f"give shares of the pot, such as 0.5,1,2, not {text!r:.40}.") from None
+
+
+def rules_options(stack: str, blinds: str) -> Callable[[Any], Any]:
+    """The flags for the rules, with these words for their defaults."""
+    options = (
+        click.option("--stack", type=int, help=f"Each player's chips.  [default: {stack}]"),
+        click.option("--blinds", metavar="SMALL/BIG", callback=_blinds, help=f"[default: {blinds}]"),
+        click.option(
+            "--bet-sizes",
+            metavar="SIZES",
+            callback=_sizes,
+            help="Shares of the pot that agents bet.  [default: a trained agent's own, or 0.5,1]",
+        ),
+    )
+    return lambda command: options[0](options[1](options[2](command)))
+
+
+def _rules(options: dict[str, Any]) -> dict[str, Any]:
+    """Take the flags for the rules out of a command's options."""
+    given = {field: options.pop(field) for field in ("stack", "bet_sizes")} | options.pop("blinds")
+    return {field: value for field, value in given.items() if value is not None}
+
+
 @click.group()
 def holdem() -> None:
-    """Heads-up no-limit hold'em: equity, matches and exploitability."""
+    """Heads-up no-limit hold'em: equity, matches, ACPC dealers and exploitability."""
 
 
 @holdem.command()
@@ -35,15 +77,35 @@ def equity(first: str, second: str, board: str, as_json: bool) -> None:
 @click.option("--hands", type=int, required=True, help="An even number: half are played from each seat.")
 @seed_option
 @click.option("--export", metavar="FILE.phhs", help="Write every hand to a new Poker Hand History file.")
+@click.option("--hide-cards", is_flag=True, help="Export only the hole cards that were shown down.")
+@rules_options("a trained agent's own, or 100", "a trained agent's own, or 1/2")
 @json_option
-def match(first: str, second: str, hands: int, seed: int, export: str | None, as_json: bool) -> None:
+def match(as_json: bool, **options: Any) -> None:
     """What the first agent wins from the second, in thousandths of a big blind (mbb) a hand.
 
     Two built-in agents play each deal from both seats. With an agent of your own, every hand is a new deal.
     """
     from soulread.commands import holdem as api
 
-    show(api.match(first, second, hands, seed, export), as_json)
+    rules = _rules(options)
+    show(api.match(**options, rules=rules), as_json)
+
+
+@holdem.command(epilog=AGENTS)
+@click.argument("host")
+@click.argument("port", type=int)
+@click.option("--agent", metavar="AGENT", default="blueprint", show_default=True, help="Who plays.")
+@click.option("--seed", type=int, help="Fixes the agent's own draws.  [default: random]")
+@click.option("--export", metavar="FILE.phhs", help="Write every hand to a new Poker Hand History file.")
+@click.option("--timeout", type=float, default=120, show_default=True, help="Seconds to wait for a message.")
+@rules_options("20000", "50/100")
+@json_option
+def acpc(as_json: bool, **options: Any) -> None:
+    """Play a match at an ACPC dealer of heads-up no-limit hold'em, by default at the competition's stakes."""
+    from soulread.commands import holdem as api
+
+    rules = _rules(options)
+    show(api.acpc(**options, rules=rules), as_json)
 
 
 @holdem.command(epilog=AGENTS)

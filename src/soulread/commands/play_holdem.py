@@ -1,7 +1,7 @@
 """`soulread play holdem`: the person sits at the table as one more agent."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -10,48 +10,61 @@ from soulread.commands.person import LEAVING, Person
 from soulread.core.files import StrPath, check_writable, new_log
 from soulread.core.seeds import generator
 from soulread.formats.hand_histories.export import HandWriter
-from soulread.holdem.engine import ACTIONS, BIG_BLIND, CALL, SMALL_BLIND, STACK, raise_to
-from soulread.holdem.reads import COUNTS, SITTING, SPOTS, update_reads
+from soulread.holdem.engine import CALL, action_totals
+from soulread.holdem.players import shared_rules
+from soulread.holdem.reads import SHOWN, SITTING, SPOTS, update_reads
+from soulread.holdem.rules import Rules
+from soulread.holdem.typed_bets import typed_total
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent, View
-from soulread.holdem.wording import action_name, tell_betting, tell_cards, tell_decision
+from soulread.holdem.wording import action_name, before_street, tell_betting, tell_cards, tell_decision
 
 
 class _Seated:
-    reads = False
+    reads, any_size = False, True
 
     def __init__(self, person: Person) -> None:
         self._person = person
 
-    def probabilities(self, view: View) -> np.ndarray:
-        hand, to_call, options = view.betting[0], int(view.to_call[0]), {}
+    def bets(self, view: View) -> np.ndarray:
+        hand, totals, options = view.betting[0], action_totals(view.betting)[0].tolist(), {}
+        before = before_street(hand, hand["street"])
+        to = "to " * int(view.call_total[0] > before)
         for action in np.flatnonzero(view.legal[0]).tolist():
-            total = raise_to(int(hand["committed"].max()), action, STACK)
-            added = f" ({total - hand['committed'][hand['seat']]})" if action > CALL else ""
-            options[action_name(action, to_call) + added] = action
+            amount = f" ({to}{totals[action] - before})" if action > CALL else ""
+            options[action_name(action, int(view.to_call[0]), view.rules.actions) + amount] = totals[action]
         self._person.say(tell_decision(hand, view.hole[0], view.board[0]))
-        return np.eye(len(ACTIONS))[[options[self._person.choose(list(options))]]]
+        chosen = self._person.choose(list(options), lambda typed: typed_total(typed, hand))
+        return np.array([options.get(chosen, chosen)])
 
 
-def _read(reads: np.ndarray) -> dict[str, str]:
+def _read(reads: np.ndarray, rules: Rules) -> dict[str, str]:
     """What the agent has counted: the person's commonest action in each spot."""
-    counts = reads[:COUNTS].reshape(len(SPOTS), len(ACTIONS))
     return {
-        spot: f"{ACTIONS[row.argmax()]} {row.max():.0f} of {row.sum():.0f}"
-        for spot, row in zip(SPOTS, counts, strict=True)
+        spot: f"{rules.actions[row.argmax()]} {row.max():.0f} of {row.sum():.0f}"
+        for spot, row in zip(SPOTS, reads[:-SHOWN].reshape(len(SPOTS), -1), strict=True)
         if row.any()
     }
+
+
+def _whose_read(agent: Agent) -> str:
+    if getattr(agent, "reads", True):
+        return "Its read of you"
+    return "It ignores your style. " * (not hasattr(agent, "observe_hands")) + "An onlooker's read"
 
 
 def play_holdem(
     agent: StrPath | Agent, person: Person, hands: int | None, seed: int, log: StrPath | None
 ) -> dict[str, Any]:
     check_writable(log, inputs=[agent], new=True)
-    opponent, env = load_agent(agent), VectorEnv(1, generator(seed, "play"))
+    opponent = load_agent(agent)
+    rules = shared_rules(opponent)
+    env, you = VectorEnv(1, generator(seed, "play"), rules), cast(Agent, _Seated(person))
     chips, read, is_reader = 0, {}, getattr(opponent, "reads", True)
     person.say(
-        f"Heads-up no-limit hold'em, with blinds of {SMALL_BLIND}/{BIG_BLIND} and {STACK} chips each hand.\n"
-        "Type an action, the start of one, or quit."
+        f"Heads-up no-limit hold'em, with blinds of {rules.small_blind}/{rules.big_blind} "
+        f"and {rules.stack} chips each hand.\nType an action, the start of one, or quit. "
+        "Or bet any size: 12, raise to 12, 3bb, 75% or 2/3 pot."
     )
     with new_log(log) as file, suppress(*LEAVING):
         writer = HandWriter(file, "you", "agent")
@@ -59,7 +72,7 @@ def play_holdem(
             if writer.written % SITTING == 0:
                 env.forget(np.array([0]))
             person.say(f"\nHand {writer.written + 1}. You have the {('button', 'big blind')[env.seat[0]]}.")
-            played = env.play(_Seated(person), opponent)
+            played = env.play(you, opponent)
             writer(played)
             chips += (won := int(played.chips()[0]))
             shown = f"They show {tell_cards(played.swapped().hole[0], played.board[0])}. "
@@ -67,7 +80,7 @@ def play_holdem(
             person.say(f"{story}{won:+} for you, {chips:+} in all.")
             if not is_reader:
                 update_reads(env.reads[1], played, env.rng)
-            if read := _read(env.reads[1][0]):
-                label = "Its read of you" if is_reader else "It ignores your style. An onlooker's read"
-                person.say(f"{label}: {'; '.join(f'{spot}, {habit}' for spot, habit in read.items())}.")
+            if read := _read(env.reads[1][0], rules):
+                habits = "; ".join(f"{spot}, {habit}" for spot, habit in read.items())
+                person.say(f"{_whose_read(opponent)}: {habits}.")
     return {"hands": writer.written, "net_chips": chips, "read": read, "seed": seed}
