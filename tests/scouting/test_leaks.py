@@ -11,6 +11,7 @@ from soulread.core.seeds import generator
 from soulread.games.exact import exploitability
 from soulread.scouting import leaks
 from soulread.scouting.equilibrium_fit import TOLERANCE, likeliest_equilibria
+from soulread.scouting.wording import sections
 
 
 def kuhn_policy(game, chances):
@@ -73,6 +74,26 @@ def test_a_planted_leak_is_the_only_one_found(kuhn, hidden):
     (leak,) = dossier(kuhn, player, kuhn.gto, 3000, hidden, np.random.default_rng(1)).leaks
     assert re.fullmatch(r"Bets too much with J, after a check: \d+% .* does 33%\.", leak["leak"])
     assert leak["taken"] / leak["decisions"] == pytest.approx(0.8, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("situation", "chance", "advice"),
+    [
+        ("J:check", 0.8, "Call more with Q, facing a bet."),
+        ("J:check", 0.0, "Fold more with Q, facing a bet."),
+        ("Q:bet", 0.0, "Bet more with J, first to act."),
+        ("Q:bet", 1.0, "Check more with J, first to act."),
+    ],
+)
+def test_the_advice_is_the_textbook_answer(kuhn, situation, chance, advice):
+    player = kuhn_equilibrium(kuhn.game, 0.2)
+    is_spot = np.array([False, *(own.key == situation for own, _ in kuhn.game.moves)])
+    player[is_spot] = kuhn_policy(kuhn.game, {situation: chance})[is_spot]
+    other = kuhn_equilibrium(kuhn.game, 0.2)
+    summary = dossier(kuhn, player, other, 6000, "none", np.random.default_rng(1)).summary()
+    first = next(sections(summary))
+    assert first.text.splitlines()[0] == f"1. {advice}"
+    assert summary["leaks"][0]["leak"][1:] in first.text.splitlines()[1]
 
 
 def test_a_leaks_percentage_is_its_count(leduc):

@@ -101,6 +101,26 @@ def _percentages(theirs: float, right: float) -> tuple[str, str]:
     return f"{theirs:.{digits}%}", f"{right:.{digits}%}"
 
 
+def _advice(
+    game: Game, player: Policy, reference: Policy, counter: Policy, spots: dict[str, Ints], leak: Ints
+) -> str:
+    """Where `counter` gains most from the leak's sequences, by playing otherwise than `reference`."""
+    mended, plan = player.copy(), realization_plan(game.form, counter)
+    mended[leak] = reference[leak]
+    (costs, reach), costs_if_mended = (action_costs(game, reference, one) for one in (player, mended))
+    gains = plan * (costs_if_mended[0] - costs)
+    rounds = np.array([0, *(len(situation.rounds) for situation, _ in game.moves)])
+    # An answer in the leak's own round is the easiest to follow.
+    order = {words: (rounds[own[0, 0]] != rounds[leak[0]], -gains[own].sum()) for words, own in spots.items()}
+    for words in sorted(spots, key=order.__getitem__):
+        table = spots[words]
+        visits = plan[table].sum(axis=1) * reach[table[:, 0]]
+        more = visits @ (counter - reference)[table]
+        if gains[table].sum() > 0 and more.max() > 0:
+            return f"{game.moves[table[0, more.argmax()] - 1][1].capitalize()} more {words}."
+    return "Keep to the equilibrium, which already gains from this."
+
+
 def find_leaks(
     game: Game,
     found: Estimate,
@@ -133,6 +153,7 @@ def find_leaks(
         leaks.append(
             {
                 "leak": f"{verb} too much {words}: {theirs} of the time, where an equilibrium does {right}.",
+                "advice": _advice(game, found.policy, reference, counter, spots, sequences),
                 "chips_per_hand": chips,
                 "low": low,
                 "high": high,

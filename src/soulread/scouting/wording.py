@@ -8,12 +8,44 @@ from soulread.games.specs import SPECS
 
 # A style is only a rough likeness of a player who differs from it in more of their decisions than this.
 CLOSE_LIKENESS = 0.08
+ADVICE = "What to do"
 
 
 class Section(NamedTuple):
     title: str
     text: str
     rows: list[dict[str, str]]
+
+
+class Step(NamedTuple):
+    """A thing to do, and the leaks that it answers."""
+
+    advice: str
+    reasons: list[str]
+
+
+def steps(summary: dict[str, Any]) -> list[Step]:
+    """Numbered, with the answer to the costliest leak first."""
+    reasons: dict[str, list[str]] = {}
+    if summary["game"] == "holdem":
+        from soulread.scouting.holdem.wording import answers
+
+        pairs = answers(summary)
+    else:
+        pairs = [(leak["advice"], _reason(leak)) for leak in summary["leaks"] if "advice" in leak]
+    for advice, reason in pairs:
+        reasons.setdefault(advice, []).append(reason)
+    return [Step(f"{number}. {advice}", own) for number, (advice, own) in enumerate(reasons.items(), start=1)]
+
+
+def advice_section(summary: dict[str, Any], otherwise: str) -> Section:
+    lines = ["\n   ".join([step.advice, *step.reasons]) for step in steps(summary)]
+    return Section(ADVICE, "\n".join(lines) or otherwise, [])
+
+
+def _reason(leak: dict[str, Any]) -> str:
+    habit = leak["leak"][0].lower() + leak["leak"][1:]
+    return f"The player {habit} That costs {leak['chips_per_hand']:.3f} chips a hand."
 
 
 def headline(summary: dict[str, Any]) -> str:
@@ -45,6 +77,8 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
 
         yield from wording.sections(summary)
         return
+    if all("advice" in leak for leak in summary["leaks"]):  # An earlier release saved none.
+        yield advice_section(summary, "Keep to the equilibrium: no leak is sure enough to play against.")
     results = [
         {
             "seat": row["seat"],

@@ -16,8 +16,8 @@ from soulread.core.plots import figure
 from soulread.holdem.cards import RANKS
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
 from soulread.reporting.pages.html import render_page
+from soulread.reporting.report.scout_sections import section_blocks
 from soulread.scouting.holdem.counts import DEFINITIONS
-from soulread.scouting.holdem.wording import ADVICE, advice, sections
 from soulread.scouting.results import Z
 from soulread.scouting.wording import headline
 
@@ -30,22 +30,14 @@ def write_holdem_page(
 ) -> None:
     """`big_blinds` and `at_equity` have each hand's result, and NaN where it is unknown."""
     with tempfile.TemporaryDirectory() as name:
-        folder, blocks = Path(name), list[Block]()
-        for section in sections(summary):
-            blocks.append(Heading(section.title, level=2))
-            if section.title == ADVICE and summary["leaks"]:
-                for step, reason in advice(summary["leaks"]):
-                    blocks += Heading(step), Text(reason)
-            else:
-                blocks += map(Text, section.text.splitlines())
-            if section.rows:
-                blocks.append(Table(pd.DataFrame(section.rows)))
-            if section.title == "Results":
-                lines = {"The player": big_blinds, "With all-ins at equity": at_equity}
-                _draw_winnings(
-                    folder / "winnings.png", lines if summary.get("all_ins") else {"The player": big_blinds}
-                )
-                blocks.append(Picture(folder / "winnings.png", "Winnings in the order of the log."))
+        folder = Path(name)
+        lines = {
+            "The player": big_blinds,
+            "With all-ins at equity": at_equity if summary.get("all_ins") else None,
+        }
+        _draw_winnings(folder / "winnings.png", lines)
+        winnings = Picture(folder / "winnings.png", "Winnings in the order of the log.")
+        blocks = list(section_blocks(summary, {"Results": winnings}))
         if "starting_hands" in summary:
             blocks += _starting_hands(folder / "hands.png", summary)
         definitions = [(name, *parts) for name, parts in DEFINITIONS.items()]

@@ -1,7 +1,7 @@
 """The page of `soulread scout`."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,12 @@ import pandas as pd
 from soulread.agents.trained import Trained
 from soulread.core.files import StrPath, write_text
 from soulread.games.sequence_form import Floats
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
+from soulread.reporting.pages.blocks import Block, Heading, Picture, Table
 from soulread.reporting.pages.html import render_page
 from soulread.reporting.report.scout_pictures import draw_gain_and_risk, draw_strategy, draw_winnings
+from soulread.reporting.report.scout_sections import section_blocks
 from soulread.scouting.dossier import Dossier
-from soulread.scouting.wording import between, headline, printable, sections
+from soulread.scouting.wording import between, headline, printable
 
 
 def write_scout_page(path: StrPath, summary: dict[str, Any], dossier: Dossier) -> None:
@@ -24,22 +25,11 @@ def write_scout_page(path: StrPath, summary: dict[str, Any], dossier: Dossier) -
             "Results": _winnings(folder, dossier.log.chips, "Chips"),
             "Counter-strategy": _gain_and_risk(folder, dossier),
         }
-        _write(path, summary, [*_sections(summary, pictures), *_strategy(folder, summary, dossier)])
+        _write(path, summary, [*section_blocks(summary, pictures), *_strategy(folder, summary, dossier)])
 
 
 def _write(path: StrPath, summary: dict[str, Any], blocks: list[Block]) -> None:
     write_text(path, render_page(f"Scouting {printable(summary['player'])}", headline(summary), blocks))
-
-
-def _sections(summary: dict[str, Any], pictures: Mapping[str, Picture]) -> Iterator[Block]:
-    for section in sections(summary):
-        yield Heading(section.title, level=2)
-        if section.text:
-            yield Text(section.text)
-        if section.rows:
-            yield Table(pd.DataFrame(section.rows))
-        if section.title in pictures:
-            yield pictures[section.title]
 
 
 def _winnings(folder: Path, chips: Floats, unit: str) -> Picture:
@@ -102,4 +92,5 @@ def _strategy(folder: Path, summary: dict[str, Any], dossier: Dossier) -> Iterat
         table.assign(visits=table["visits"].map("{:,.0f}".format)),
         "Every situation, the commonest first, with suits pooled. One that is seldom seen is estimated from "
         "how the player acts in those like it.",
+        folded_under="Every situation, and what the counter-strategy does there",
     )

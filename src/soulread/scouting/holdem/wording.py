@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from soulread.scouting.holdem.statistics import BY_POSITION
-from soulread.scouting.wording import Section, about, between
+from soulread.scouting.wording import Section, about, advice_section, between
 
-ADVICE = "What to do"
 NO_LEAK = "These hands show no leak beyond doubt. Most leaks take hundreds of hands to show."
 ALL_IN_NOTES = {
     "all_ins": "All-ins paid at equity in the last column: {all_ins:,}.",
@@ -43,21 +42,22 @@ def left_out(summary: dict[str, Any]) -> list[str]:
 def sections(summary: dict[str, Any]) -> Iterator[Section]:
     """A summary that an earlier release saved has only results and statistics."""
     if "leaks" in summary:
-        steps = [f"{step}\n   {reason}" for step, reason in advice(summary["leaks"])]
-        yield Section(ADVICE, "\n".join(steps) or NO_LEAK, [])
+        yield advice_section(summary, NO_LEAK)
     yield _results(summary)
     yield _statistics(summary["statistics"])
     if "positions" in summary:
         yield _positions(summary["positions"])
 
 
-def advice(leaks: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+def answers(summary: dict[str, Any]) -> list[tuple[str, str]]:
     """Each thing to do, and the leak that it answers."""
-    for number, leak in enumerate(leaks, start=1):
+    pairs = []
+    for leak in summary.get("leaks", []):
         reason = f"The player {leak['leak']}."
         if leak["gain_for"]:
             reason += f" That gains about {leak['gain_bb']:.1f} big blinds for {leak['gain_for']}."
-        yield f"{number}. {leak['advice']}", reason
+        pairs.append((leak["advice"], reason))
+    return pairs
 
 
 def _results(summary: dict[str, Any]) -> Section:
