@@ -158,9 +158,12 @@ VALUES = st.one_of(TEXT.map("'{}'".format), TEXT.map('"{}"'.format), st.text("01
 
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
-@given(st.one_of(VALUES, st.lists(VALUES, max_size=3).map(lambda items: f"[{', '.join(items)}]")))
-def test_the_quick_parser_agrees_with_tomllib_or_declines(value):
-    if (quick := plain_fields(f"key = {value}\n")) is not None:
-        full = tomllib.loads(f"key = {value}\n", parse_float=str)["key"]
-        both = zip(quick["key"], full, strict=True) if isinstance(full, list) else [(quick["key"], full)]
+@given(
+    st.sampled_from(["key", "actions", "hand"]),
+    st.one_of(VALUES, st.lists(VALUES, max_size=3).map(lambda items: f"[{', '.join(items)}]")),
+)
+def test_the_quick_parser_agrees_with_tomllib_or_declines(key, value):
+    if (quick := plain_fields(f"{key} = {value}\n")) is not None:
+        full = tomllib.loads(f"{key} = {value}\n", parse_float=str)[key]
+        both = zip(quick[key], full, strict=True) if isinstance(full, list) else [(quick[key], full)]
         assert all(ours == theirs or int(ours) == theirs for ours, theirs in both)

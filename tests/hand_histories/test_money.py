@@ -2,6 +2,7 @@
 
 import shutil
 import tracemalloc
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -169,7 +170,7 @@ def test_hands_and_their_lines_do_not_depend_on_the_block_size(saved, monkeypatc
     from soulread.formats.hand_histories.phh import START
 
     path = saved("".join(f"[{number}] # One more.\n{hand('p3 f, p1 f')}" for number in range(9, 12)))
-    whole = list(texts.cut(path, START))
+    whole = list(chain(*texts.cut(path, START)))
     monkeypatch.setattr(texts, "BLOCK_CHARACTERS", block)
-    assert list(texts.cut(path, START)) == whole
-    assert [text.line for text in whole[1:]] == [1, 9, 17]
+    assert list(chain(*texts.cut(path, START))) == whole
+    assert [line for line, _ in whole[1:]] == [1, 9, 17]

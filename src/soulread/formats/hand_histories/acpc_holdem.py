@@ -23,6 +23,7 @@ from soulread.formats.hand_histories.hand import (
     Hand,
     IllegalAction,
     Totals,
+    action,
     read_cards,
 )
 from soulread.formats.hand_histories.money import CHIP, UNKNOWN_STACK, amount
@@ -77,10 +78,10 @@ def read(rules: Rules, text: str) -> Replay:
     if not 2 <= size == len(names) == len(results):
         raise BadHand("it is cut off, or does not give each player cards, a result and a name")
     blinds = [rules.small_blind, 2 * rules.small_blind, *[0] * (size - 2)][:: -1 if size == 2 else 1]
-    deals = [Action(DEAL, seat, cards=read_cards(hole)) for seat, hole in enumerate(holes.split("|"))]
+    deals = [action(DEAL, seat, cards=read_cards(hole)) for seat, hole in enumerate(holes.split("|"))]
     moves = MOVE.findall(found[2].lower())
     betting, standing = _betting(moves, board, blinds)
-    shows = [Action(SHOW, seat) for seat in standing if len(standing) > 1]
+    shows = [action(SHOW, seat) for seat in standing if len(standing) > 1]
     hand = Hand(
         names=names,
         stacks=[rules.stack] * size,
@@ -120,7 +121,7 @@ def _betting(moves: list[str], board: list[str], blinds: list[int]) -> tuple[lis
         raise BadHand("its board and its betting have different numbers of rounds")
     for move in moves:
         if move == "/":
-            actions.append(Action(BOARD, cards=read_cards(board[street])))
+            actions.append(action(BOARD, cards=read_cards(board[street])))
             last, street, before_street = -1, street + 1, highest
             continue
         if len(standing) == 1:
@@ -130,7 +131,7 @@ def _betting(moves: list[str], board: list[str], blinds: list[int]) -> tuple[lis
             standing.remove(last)
         if move[0] == "r":  # No-limit's size is the player's total for the hand.
             highest = amount(move[1:]) if move[1:] else highest + max(blinds) * (1 + (street >= 2))
-            actions.append(Action(RAISE, last, highest - before_street))
+            actions.append(action(RAISE, last, highest - before_street))
         else:
-            actions.append(Action(FOLD if move == "f" else CALL, last))
+            actions.append(action(FOLD if move == "f" else CALL, last))
     return actions, standing

@@ -1,7 +1,8 @@
 """The rules of a hold'em hand's betting and dealing, for any table size."""
 
 from bisect import bisect
-from functools import partial
+from functools import cached_property
+from itertools import filterfalse, permutations, repeat
 from operator import sub
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from soulread.formats.hand_histories.hand import (
     CALL,
     CHECK,
     FOLD,
+    MAX_PLAYERS,
     MUCK,
     RAISE,
     SHOW,
@@ -19,10 +21,12 @@ from soulread.formats.hand_histories.hand import (
     IllegalAction,
 )
 from soulread.formats.hand_histories.money import UNKNOWN_STACK, digits
-from soulread.holdem.cards import NO_CARD
+from soulread.holdem.cards import DECK, NO_CARD
 
 PREFLOP, FLOP, TURN, RIVER = range(4)
 BOARD_SIZES = (0, 3, 4, 5)  # By street.
+SEATS = list(range(MAX_PLAYERS))
+HOLDINGS = frozenset(permutations(range(DECK), 2))
 
 
 class Decision(NamedTuple):
@@ -36,67 +40,81 @@ class Decision(NamedTuple):
     can_raise: bool  # It faces a bet, and both it and some other player have chips beyond that.
 
 
-_decision = partial(tuple.__new__, Decision)  # From one tuple, in a third of the time.
+Turn = tuple[int, int, int, int, int, int, int, bool]  # A Decision's fields, made in a fifth of the time.
 
 
 class Betting:
     """Plays a hand's actions through. The first that breaks a rule raises IllegalAction."""
 
     def __init__(self, hand: Hand) -> None:
-        self.hand, size = hand, len(hand.stacks)
-        self.antes, self.bets = hand.antes, hand.blinds.copy()  # The bets are this street's.
-        self.behind = list(map(sub, map(sub, hand.stacks, self.antes), self.bets))
-        if min(self.behind) < 0:  # A short stack posts what it can, the ante first.
-            self.antes = list(map(min, hand.antes, hand.stacks))
-            self.bets = list(map(min, hand.blinds, map(sub, hand.stacks, self.antes)))
-            self.behind = [max(left, 0) for left in self.behind]
-        self.staked = self.bets.copy()  # On every street, without antes.
-        self.pot = sum(self.antes) + sum(self.bets) + hand.house_money
-        self.standing = list(range(size))
+        stacks, antes, bets = hand.stacks, hand.antes, hand.blinds.copy()
+        total_ante = sum(antes)
+        behind = list(map(sub, map(sub, stacks, antes) if total_ante else stacks, bets))
+        self.has_all_in = min(behind) <= 0
+        if self.has_all_in:  # A short stack posts what it can, the ante first.
+            antes = list(map(min, antes, stacks))
+            bets = list(map(min, bets, map(sub, stacks, antes)))
+            behind, total_ante = [max(left, 0) for left in behind], sum(antes)
+        self.hand, self.antes, self.behind = hand, antes, behind
+        self.bets = bets  # On this street.
+        self.staked = bets.copy()  # On every street, without antes.
+        self.pot = total_ante + sum(bets) + hand.house_money
+        self.standing = SEATS[: len(stacks)]
         self.street = PREFLOP
-        self.highest = max(*self.bets, hand.big_blind if hand.owes_full_blind else 0)
+        self.highest = max(*bets, hand.big_blind) if hand.owes_full_blind else max(bets)
         self.largest_raise = 0
         self.waiting = self._able_after(hand.last_blind)
-        self.decisions: list[Decision] = []
-        self.holes: list[Cards] = [()] * size  # The known cards only.
+        self.turns: list[Turn] = []
+        self.holes: list[Cards] = [()] * len(stacks)  # The known cards only.
         self.shown: set[int] = set()
         self.mucked: list[int] = []
         self.boards: list[Cards] = [()]  # One for each time that the hand is run.
         self._dealt: set[int] = set()
         self._play()
-        if len(self.standing) > 1 and not (len(self.boards[-1]) == 5 and self._close_street()):
+        if len(self.standing) > 1 and (
+            len(self.boards[-1]) < 5 or (self.waiting and not self._close_street())
+        ):
             raise SoulreadError("its actions stop before the hand is over")
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(map(tuple.__new__, repeat(Decision), self.turns))
 
     @property
     def last_street(self) -> int:
         """The street on which the betting ended."""
-        return self.decisions[-1].street if self.decisions else PREFLOP
+        return self.turns[-1][1] if self.turns else PREFLOP
 
     def _play(self) -> None:
         """Most of a replay's time goes here, so folds, checks and calls are handled in place."""
-        behind, bets, standing, index = self.behind, self.bets, self.standing, 0
+        behind, bets, staked, standing = self.behind, self.bets, self.staked, self.standing
+        actions, turns, pot, players = iter(self.hand.actions), self.turns, self.pot, len(standing)
         try:
-            for index, (verb, seat, amount, cards) in enumerate(self.hand.actions):  # noqa: B007
-                if verb == BOARD:
-                    self._deal_board(cards)
-                    continue
-                if verb > BOARD:
-                    self._see(verb, seat, cards)
+            for verb, seat, amount, cards in actions:
+                if verb >= BOARD:
+                    if verb == BOARD:
+                        self._deal_board(cards)
+                    else:
+                        self._see(verb, seat, cards)
                     continue
                 if not self.waiting or self.waiting[0] != seat:
                     self._pass_the_turn_to(seat)
                 del self.waiting[0]
-                due, players = self.highest - bets[seat], len(standing)
+                due = self.highest - bets[seat]
                 if due >= behind[seat]:
                     due, can_raise = behind[seat], False
                 else:
-                    can_raise = due > 0 and (0 not in behind or not self._covers_the_rest(seat, self.highest))
+                    can_raise = due > 0 and not (
+                        self.has_all_in and self._covers_the_rest(seat, self.highest)
+                    )
                 if verb == FOLD:
-                    paid = 0
+                    turns.append((seat, self.street, FOLD, 0, due, pot, players, can_raise))
                     standing.remove(seat)
-                    if players == 2:
+                    players -= 1
+                    if players == 1:
                         self.waiting.clear()
-                elif verb == RAISE:
+                    continue
+                if verb == RAISE:
                     paid = amount - bets[seat]
                     self._raise(seat, amount, paid)
                 else:
@@ -104,19 +122,22 @@ class Betting:
                     if paid != due and not (paid < due and self._covers_the_rest(seat, bets[seat] + paid)):
                         raise IllegalAction(f"is not legal there: it is {digits(due)} to call")
                     verb = CALL if paid else CHECK
-                self.decisions.append(
-                    _decision((seat, self.street, verb, paid, due, self.pot, players, can_raise))
-                )
+                turns.append((seat, self.street, verb, paid, due, pot, players, can_raise))
                 if paid:
                     bets[seat] += paid
-                    self.staked[seat] += paid
+                    staked[seat] += paid
+                    pot += paid
                     behind[seat] -= paid
-                    self.pot += paid
+                    if not behind[seat]:
+                        self.has_all_in = True
         except IllegalAction as error:
-            raise IllegalAction(str(error), index) from None
+            raise IllegalAction(str(error), len(self.hand.actions) - len(list(actions)) - 1) from None
+        self.pot = pot
 
     def _able_after(self, last: int) -> list[int]:
-        able = [seat for seat in self.standing if self.behind[seat]] if 0 in self.behind else self.standing
+        able = self.standing
+        if self.has_all_in:
+            able = list(filter(self.behind.__getitem__, able))
         first = bisect(able, last)
         return able[first:] + able[:first]
 
@@ -129,7 +150,7 @@ class Betting:
             raise IllegalAction(f"is not legal there: {turn}")
 
     def _last_decision(self, seat: int) -> Decision | None:
-        return next((step for step in reversed(self.decisions) if step.seat == seat), None)
+        return next((Decision(*turn) for turn in reversed(self.turns) if turn[0] == seat), None)
 
     def _raise(self, seat: int, amount: int, paid: int) -> None:
         hand, step = self.hand, amount - self.highest
@@ -144,14 +165,18 @@ class Betting:
             is_short = self.highest - self.bets[seat] < self.largest_raise
             if is_short and (last := self._last_decision(seat)) and last.street == self.street:
                 raise IllegalAction("is not legal there: a short all-in does not reopen the betting")
-            least = max(least, self.largest_raise)
+            if self.largest_raise > least:
+                least = self.largest_raise
             is_full = step >= least
         if step > 0 and not is_full and hand.stacks[seat] == UNKNOWN_STACK:
             self.behind[seat] = paid
         if step <= 0 or not (is_full or paid == self.behind[seat] or self._covers_the_rest(seat, amount)):
             raise IllegalAction(f"is not legal there: the least raise is to {digits(self.highest + least)}")
-        self.highest, self.largest_raise = amount, max(step, self.largest_raise)
-        self.waiting = self._able_after(seat)[:-1]
+        self.highest = amount
+        if step > self.largest_raise:
+            self.largest_raise = step
+        self.waiting = self._able_after(seat)
+        self.waiting.pop()
 
     def _covers_the_rest(self, seat: int, bet: int) -> bool:
         """No one could match more. Sites differ on whether the rest is put in and handed back."""
@@ -170,7 +195,7 @@ class Betting:
             return True
         last = self._last_decision(seat)
         if self.hand.stacks[seat] == UNKNOWN_STACK and last and last.paid and last.street < self.street:
-            self.behind[seat] = 0
+            self.behind[seat], self.has_all_in = 0, True
         return not self.behind[seat]
 
     def _close_street(self) -> bool:
@@ -184,37 +209,43 @@ class Betting:
             raise IllegalAction("is not legal there: the hand is over")
         if self.waiting and not self._close_street():
             raise IllegalAction(f"is not legal there: {self.hand.names[self.waiting[0]]!r:.40} is to act")
-        if len(self.boards[-1]) == 5 and self.last_street < RIVER:
-            self.boards.append(self.boards[0][: BOARD_SIZES[self.last_street]])
-        board = self.boards[-1] + cards
-        if len(cards) != (1 if self.boards[-1] else 3) or len(board) > 5:
+        boards = self.boards
+        if len(boards[-1]) == 5 and self.last_street < RIVER:
+            boards.append(boards[0][: BOARD_SIZES[self.last_street]])
+        board = boards[-1] + cards
+        if len(cards) != (1 if boards[-1] else 3) or len(board) > 5:
             raise IllegalAction("is not legal there: a board is three cards, then one, then one")
         self._take(cards)
-        self.boards[-1] = board
-        if len(self.boards) == 1:
+        boards[-1] = board
+        if len(boards) == 1:
             self.street += 1
-            self.bets[:], self.highest, self.largest_raise = [0] * len(self.bets), 0, 0
-            self.waiting = self._able_after(-1)
+            if self.highest:
+                self.bets[:], self.highest, self.largest_raise = [0] * len(self.bets), 0, 0
+            self.waiting = self._able_after(-1) if self.has_all_in else self.standing.copy()
 
     def _see(self, verb: int, seat: int, cards: Cards) -> None:
-        if not 0 <= seat < len(self.holes):
+        holes = self.holes
+        if not 0 <= seat < len(holes):
             raise IllegalAction("is not legal there: there is no such player")
-        known = self.holes[seat]
-        if known or NO_CARD in cards:
-            new = tuple([card for card in cards if card != NO_CARD and card not in known])
-        else:
-            new = cards
-        self.holes[seat] = known = known + new
-        if len(known) > 2:
-            raise IllegalAction("gives the player more than two cards")
-        self._take(new)
-        if verb == SHOW and len(known) == 2 and NO_CARD not in cards:
-            self.shown.add(seat)
-        if verb == MUCK:
+        known, dealt = holes[seat], self._dealt
+        if not known and cards in HOLDINGS and dealt.isdisjoint(cards):
+            holes[seat] = known = cards
+            dealt.update(cards)
+        elif cards != known:
+            new = tuple(filterfalse((NO_CARD, *known).__contains__, cards))
+            holes[seat] = known = known + new
+            if len(known) > 2:
+                raise IllegalAction("gives the player more than two cards")
+            self._take(new)
+        if verb == SHOW:
+            if len(known) == 2 and NO_CARD not in cards:
+                self.shown.add(seat)
+        elif verb == MUCK:
             self.mucked.append(seat)
 
     def _take(self, cards: Cards) -> None:
+        dealt = self._dealt
         for card in cards:
-            if card in self._dealt and card != NO_CARD:
+            if card in dealt and card != NO_CARD:
                 raise IllegalAction("deals a card that is already out")
-            self._dealt.add(card)
+            dealt.add(card)

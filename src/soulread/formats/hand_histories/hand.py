@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from soulread.core.errors import SoulreadError
+from soulread.formats.hand_histories.memo import memoized
 from soulread.holdem.cards import NO_CARD, parse_cards
 
 MAX_PLAYERS = 23  # As many as a deck can serve.
@@ -13,13 +13,14 @@ FOLD, CHECK, CALL, RAISE, BOARD, DEAL, SHOW, MUCK = range(8)  # A bet is a RAISE
 Cards = tuple[int, ...]
 
 
-class Action(NamedTuple):
-    verb: int
-    seat: int = 0
-    # RAISE: the player's whole bet on this street. CALL: what it adds, or 0 for "check or call, as is due".
-    amount: int = 0
-    # A SHOW of no cards turns up those that were dealt. A SHOW of NO_CARD leaves them hidden.
-    cards: Cards = ()
+Action = tuple[int, int, int, Cards]  # A named tuple would take five times as long to unpack.
+
+
+def action(verb: int, seat: int = 0, amount: int = 0, cards: Cards = ()) -> Action:
+    """A RAISE's `amount` is the player's whole bet on this street. A CALL's is what it adds, or 0 for
+    "check or call, as is due". A SHOW of no cards turns up those that were dealt, and one of NO_CARD leaves
+    them hidden."""
+    return verb, seat, amount, cards
 
 
 class Totals(NamedTuple):
@@ -83,7 +84,7 @@ class Cancelled(SoulreadError):
     """The site called the hand off."""
 
 
-@lru_cache(maxsize=2**15)
+@memoized
 def read_cards(text: str) -> Cards:
     """`AhKd` or `Ah Kd`. A card with a `?` in it is unknown."""
     compact = text.replace(" ", "").replace("10", "T")

@@ -1,9 +1,10 @@
 """The hands of a file or folder, each replayed once, with a count of all that was left out."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
+from typing import TypeVar
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import StrPath
@@ -17,22 +18,15 @@ from soulread.formats.hand_histories.detection import (
     files_in,
     format_of,
 )
-from soulread.formats.hand_histories.hand import BadHand, Cancelled, OtherGame
+from soulread.formats.hand_histories.reading import LeftOut, PackedSet, Piece, Reading, Run
 from soulread.formats.hand_histories.replay import Replay
-from soulread.formats.hand_histories.texts import HandText, blocks, cut
+from soulread.formats.hand_histories.texts import HandText, Texts, blocks, cut
+from soulread.formats.hand_histories.workers import workers
 
 DOCUMENTS = (".md", ".rst", ".html", ".py", ".ipynb", ".zip")  # They may quote a hand, but are no logs.
-
-
-@dataclass
-class LeftOut:
-    skipped: int = 0  # Bad hands.
-    first_skipped: str = ""
-    duplicates: int = 0
-    other_games: int = 0
-    cancelled: int = 0
-    unread_files: int = 0
-    first_unread_file: str = ""
+PIECE_CHARACTERS = 2**20
+SHARED_BYTES = 2**23  # A shorter log is read in a few seconds on one core.
+T = TypeVar("T")
 
 
 class HandLog:
@@ -49,18 +43,31 @@ class HandLog:
         self.path, self.skip_bad, self.left_out = Path(path), skip_bad, LeftOut()
 
     def __iter__(self) -> Iterator[Replay]:
-        self.left_out, seen, is_empty = LeftOut(), _Seen(), True
-        files = list(self._files())
-        with progress(None, "Reading hands", sum(path.stat().st_size for path, _ in files)) as bar:
-            bar.unit, bar.unit_scale = "B", True
-            for path, kind in files:
-                for played in self._hands(path, kind, bar.update):
-                    if seen.has_seen(played):
-                        self.left_out.duplicates += 1
-                    else:
-                        is_empty = False
-                        yield played
-        if is_empty:
+        files, reading = self._start()
+        for piece in _pieces(files):
+            yield from reading.hands(piece)
+        self._finish(reading)
+
+    def summarised(self, summarise: Callable[[Iterator[Replay]], T]) -> Iterator[T]:
+        """`summarise` of each piece of the log, in order. A long log's pieces are shared among the cores.
+
+        The summaries do not depend on the number of cores. They and `summarise` must be fit to pickle.
+        """
+        files, reading = self._start()
+        is_long = sum(path.stat().st_size for path, _ in files) >= SHARED_BYTES
+        read_alone = partial(_read_alone, summarise, self.skip_bad)
+        with workers(is_long) as share:
+            for piece, alone in share(read_alone, _pieces(files)):
+                # A piece that was read alone is read again if what came before would have changed it.
+                yield alone[0] if alone and reading.take_in(alone[1]) else summarise(reading.hands(piece))
+        self._finish(reading)
+
+    def _start(self) -> tuple[list[tuple[Path, Format]], Reading]:
+        self.left_out = LeftOut()
+        return list(self._files()), Reading(self.skip_bad, self.left_out, PackedSet())
+
+    def _finish(self, reading: Reading) -> None:
+        if not reading.count:
             raise self._no_hands()
 
     def _files(self) -> Iterator[tuple[Path, Format]]:
@@ -80,40 +87,6 @@ class HandLog:
                 self.left_out.unread_files += 1
                 self.left_out.first_unread_file = self.left_out.first_unread_file or str(path)
 
-    def _hands(self, path: Path, kind: Format, on_block: Callable[[int], object]) -> Iterator[Replay]:
-        read, had_names = kind.reader(next(blocks(path), "")), False
-        for text in hand_texts(path, kind, on_block):
-            try:
-                played = read(text.text)
-                # Names follow the actions, so a file that stops between them would lose a hand unnoticed.
-                if had_names and not played.hand.has_names:
-                    raise BadHand("it is cut off, or lacks `players`")
-            except OtherGame:
-                self.left_out.other_games += 1
-            except Cancelled:
-                self.left_out.cancelled += 1
-            except SoulreadError as error:
-                self._skip(text, error)
-            except (
-                TypeError,
-                ValueError,
-                AttributeError,
-                ArithmeticError,
-            ) as error:  # A field of another type.
-                self._skip(text, BadHand(f"it is not a valid hand ({error!s:.200})"))
-            else:
-                hand, had_names = played.hand, played.hand.has_names
-                if not "".join(hand.names).isascii():
-                    hand.names = [unicodedata.normalize("NFC", name) for name in hand.names]
-                yield played
-
-    def _skip(self, text: HandText, error: SoulreadError) -> None:
-        fault = f"{text.path}: line {text.line + getattr(error, 'offset', 0)}: {error}"
-        if not self.skip_bad:
-            raise SoulreadError(f"{fault}. --skip-bad leaves out bad hands.") from None
-        self.left_out.skipped += 1
-        self.left_out.first_skipped = self.left_out.first_skipped or fault
-
     def _no_hands(self) -> SoulreadError:
         if self.left_out.skipped:
             return SoulreadError(f"{self.left_out.first_skipped}. The log has no legal hand.")
@@ -124,32 +97,41 @@ class HandLog:
         )
 
 
-def hand_texts(path: Path, kind: Format, on_block: Callable[[int], object] = int) -> Iterator[HandText]:
-    texts = cut(path, kind.start, on_block)
-    first, second = next(texts), next(texts, None)
+def hand_texts(path: Path, kind: Format) -> Iterator[HandText]:
+    for texts in _hand_blocks(path, kind, int):
+        yield from (HandText(path, line, text) for line, text in texts)
+
+
+def _hand_blocks(path: Path, kind: Format, on_block: Callable[[int], object]) -> Iterator[Texts]:
+    found = cut(path, kind.start, on_block)
+    texts = next(found) + next(found, [])
     # What comes first is a title, except in PHH, where a hand needs no heading.
-    if kind is PHH and (phh.SIGN.search(first.text) or (second is None and first.text.strip())):
-        yield first
-    if second is not None:
-        yield second
-        yield from texts
+    is_hand = kind is PHH and (phh.SIGN.search(texts[0][1]) or (len(texts) == 1 and texts[0][1].strip()))
+    yield texts if is_hand else texts[1:]
+    yield from found
 
 
-class _Seen:
-    """A 64-bit hash of each hand, packed. A set would take eight times as much."""
+def _pieces(files: list[tuple[Path, Format]]) -> Iterator[Piece]:
+    piece, size = list[Run](), 0
+    with progress(None, "Reading hands", sum(path.stat().st_size for path, _ in files)) as bar:
+        bar.unit, bar.unit_scale = "B", True
+        for path, kind in files:
+            read = kind.reader(next(blocks(path), ""))
+            for index, texts in enumerate(_hand_blocks(path, kind, bar.update)):
+                piece.append(Run(path, read, texts, is_start=not index))
+                size += sum(map(len, map(itemgetter(1), texts)))
+                if size >= PIECE_CHARACTERS:
+                    yield piece
+                    piece, size = [], 0
+    yield piece
 
-    def __init__(self) -> None:
-        self._buckets = [bytearray() for _ in range(4093)]
 
-    def has_seen(self, played: Replay) -> bool:
-        """Some logs number each session afresh, so a duplicate must also have the same players and bets."""
-        hand, betting = played.hand, played.betting
-        if not (hand.number and (hand.venue or all(betting.holes))):
-            return False
-        key = hand.venue.lower(), hand.number, *hand.names, *betting.staked, *betting.boards
-        code = hash(key if hand.venue else (*key, *betting.holes))
-        bucket, digest = self._buckets[code % len(self._buckets)], code.to_bytes(8, signed=True)
-        if digest in bucket:
-            return True
-        bucket += digest
-        return False
+def _read_alone(
+    summarise: Callable[[Iterator[Replay]], T], skip_bad: bool, piece: Piece
+) -> tuple[T, Reading] | None:
+    """None if the piece is refused, since an earlier fault may come first."""
+    reading = Reading(skip_bad, LeftOut(), set())
+    try:
+        return summarise(reading.hands(piece)), reading
+    except SoulreadError:
+        return None

@@ -2,9 +2,9 @@
 
 import re
 from decimal import Decimal, InvalidOperation
-from functools import lru_cache
 
 from soulread.core.errors import SoulreadError
+from soulread.formats.hand_histories.memo import memoized
 
 CHIP = 10**8
 CENT = CHIP // 100
@@ -13,7 +13,7 @@ UNKNOWN_STACK = 1000 * MAX_CHIPS * CHIP  # More than any bet can take.
 WRITTEN = re.compile(r"[^\w\s.,+-]?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?[^\w\s.,]?")
 
 
-@lru_cache(maxsize=2**14, typed=True)
+@memoized
 def amount(value: object) -> int:
     """A number, or its digits."""
     try:
@@ -25,12 +25,12 @@ def amount(value: object) -> int:
     raise SoulreadError(f"an amount is over the limit of {MAX_CHIPS:,}")
 
 
-@lru_cache(maxsize=2**14, typed=True)
+@memoized
 def stack(value: object) -> int:
     return UNKNOWN_STACK if str(value).lower() in ("inf", "+inf", "infinity") else amount(value)
 
 
-@lru_cache(maxsize=2**14)
+@memoized
 def written_amount(text: str) -> int:
     """An amount as a site prints it, such as `$1,250.50`."""
     if not (found := WRITTEN.fullmatch(text)):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import sub
 from typing import Any, NamedTuple
 
 from soulread.core.errors import SoulreadError
@@ -21,8 +23,10 @@ from soulread.formats.hand_histories.hand import (
     IllegalAction,
     OtherGame,
     Totals,
+    action,
     read_cards,
 )
+from soulread.formats.hand_histories.memo import memoized
 from soulread.formats.hand_histories.money import amount, stack
 from soulread.formats.hand_histories.phh_fields import read_fields
 from soulread.formats.hand_histories.replay import Replay, replay
@@ -30,6 +34,7 @@ from soulread.formats.hand_histories.replay import Replay, replay
 SUFFIXES = (".phh", ".phhs")
 # A table whose name starts with an underscore holds a user's own fields, and starts no hand.
 START = re.compile(r"""\n[ \t]*\[[ \t]*(?!_)(?:[\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\][ \t]*(?:#.*)?(?=\n|\Z)""")
+HEADING = re.compile(START.pattern.removeprefix(r"\n"))
 SIGN = re.compile(r"^[ \t]*variant[ \t]*=", re.IGNORECASE | re.MULTILINE)
 BET_SIZES = {"NT": ("min_bet",), "FT": ("small_bet", "big_bet")}
 STAKES = ("variant", "antes", "blinds_or_straddles", "min_bet", "small_bet", "big_bet", "_big_blind")
@@ -40,26 +45,29 @@ ACTION = re.compile(
     r"p(?P<seat>\d{1,2}) (?P<verb>f|cc|cbr|sm)(?: (?P<rest>\S+))?"
     r"|d (?:db|dh p(?P<dealt>\d{1,2})) (?P<cards>\S+)"
 )
+NO_TOTALS = Totals()
+UNNAMED = [f"p{seat + 1}" for seat in range(MAX_PLAYERS)]
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
 
 def read(text: str) -> Replay:
-    heading = START.match("\n" + text)
-    fields = read_fields(text[heading.end() - 1 :] if heading else text)
+    heading = HEADING.match(text)
+    fields = read_fields(text[heading.end() :] if heading else text)
     try:
         return replay(to_hand(fields))
     except IllegalAction as error:
         written = fields["actions"]
-        index = [index for index, action in enumerate(written) if _action(action)][error.index]
-        action, earlier = written[index], written[:index].count(written[index])
-        places = [found.start() for found in re.finditer(rf"""["']{re.escape(action)}["']""", text)]
+        index = [index for index, one in enumerate(written) if _action(one)][error.index]
+        illegal, earlier = written[index], written[:index].count(written[index])
+        places = [found.start() for found in re.finditer(rf"""["']{re.escape(illegal)}["']""", text)]
         offset = text.count("\n", 0, places[earlier]) if earlier < len(places) else 0
-        raise BadHand(f"action {index + 1}, {action!r:.40}, {error}", offset) from None
+        raise BadHand(f"action {index + 1}, {illegal!r:.40}, {error}", offset) from None
 
 
 class Stakes(NamedTuple):
     antes: tuple[int, ...]
     blinds: tuple[int, ...]  # A newcomer's is negative, and leaves the order of play alone.
+    posted: tuple[int, ...]  # The blinds without their signs.
     last_blind: int
     big_blind: int
     min_bet: int
@@ -68,34 +76,45 @@ class Stakes(NamedTuple):
 
 def to_hand(fields: dict[str, Any]) -> Hand:
     get, listed = fields.get, fields.get("starting_stacks")
-    stakes = _stakes(len(listed) if isinstance(listed, tuple) else 0, *map(get, STAKES))
+    antes, blinds, posted, last_blind, big_blind, min_bet, big_bet = _stakes(
+        len(listed) if isinstance(listed, tuple) else 0,
+        get("variant"),
+        get("antes"),
+        get("blinds_or_straddles"),
+        get("min_bet"),
+        get("small_bet"),
+        get("big_bet"),
+        get("_big_blind"),
+    )
     if not isinstance(actions := get("actions"), tuple):
         raise BadHand("it is cut off, or lacks `actions`")
-    stacks, last_blind = list(map(stack, listed or ())), stakes.last_blind
-    size, owes_full_blind = len(stacks), get("_owes_full_blind") in TRUE
-    if stacks[last_blind] < stakes.antes[last_blind] + stakes.blinds[last_blind] and not owes_full_blind:
+    stacks, owes_full_blind = list(map(stack, listed or ())), get("_owes_full_blind") in TRUE
+    if stacks[last_blind] < antes[last_blind] + blinds[last_blind] and not owes_full_blind:
         # PokerKit, which defines the format, lets the highest blind that was really posted act last.
-        room = [max(own - ante, 0) for own, ante in zip(stacks, stakes.antes, strict=True)]
-        last_blind = _last_highest(list(map(min, stakes.blinds, room)))
+        room = map(max, map(sub, stacks, antes), repeat(0))
+        last_blind = _last_highest(list(map(min, blinds, room)))
+    names = _each(fields, "players", len(stacks), _name)
     currency = str(get("currency") or get("currency_symbol", ""))
-    names = _each(fields, "players", size, str)
-    hand = Hand(
-        list(map(str.strip, names)) if names else [f"p{seat + 1}" for seat in range(size)],
+    hand = Hand(  # In the order of its fields, since keywords take twice as long.
+        names or UNNAMED[: len(stacks)],
         stacks,
-        list(stakes.antes),
-        list(map(abs, stakes.blinds)),
+        list(antes),
+        list(posted),
         last_blind,
-        stakes.big_blind,
-        stakes.min_bet,
+        big_blind,
+        min_bet,
         list(filter(None, map(_action, actions))),
-        stakes.big_bet,
-        trims_antes=get("ante_trimming_status") in TRUE,
-        owes_full_blind=owes_full_blind,
-        venue=str(get("venue", "")),
-        number=str(get("hand", "")),
-        currency=SYMBOLS.get(currency, currency),
-        has_names=bool(names),
-        details=fields,
+        big_bet,
+        get("ante_trimming_status") in TRUE,
+        owes_full_blind,
+        NO_TOTALS,
+        0,
+        (),
+        str(get("venue", "")),
+        str(get("hand", "")),
+        SYMBOLS.get(currency, currency),
+        bool(names),
+        fields,
     )
     if not RESULTS.isdisjoint(fields):
         _read_results(hand, fields)
@@ -122,7 +141,12 @@ def _stakes(size: int, *values: Any) -> Stakes:
         big_blind = _amount(fields, "_big_blind")
     if size == 2:  # The format lists the small blind first, though the big blind is the first player.
         antes, blinds = antes[::-1], blinds[::-1]
-    return Stakes(antes, blinds, _last_highest(blinds), big_blind, min_bet, big_bet)
+    return Stakes(antes, blinds, tuple(map(abs, blinds)), _last_highest(blinds), big_blind, min_bet, big_bet)
+
+
+@memoized
+def _name(written: object) -> str:
+    return str(written).strip()
 
 
 def _last_highest(blinds: Sequence[int]) -> int:
@@ -132,12 +156,15 @@ def _last_highest(blinds: Sequence[int]) -> int:
 def _read_results(hand: Hand, fields: dict[str, Any]) -> None:
     size = len(hand.stacks)
     hand.totals = Totals(
-        _each(fields, "winnings", size, amount),
+        _each(fields, "winnings", size, amount) if "winnings" in fields else None,
         _each(fields, "finishing_stacks", size, stack),
-        rake=_amount(fields, "_rake") if "_rake" in fields else None,
     )
-    hand.house_money = abs(_amount(fields, "_house_money")) if "_house_money" in fields else 0
-    hand.side_payments = _each(fields, "_side_payments", size, amount) or ()
+    if "_rake" in fields:
+        hand.totals = hand.totals._replace(rake=_amount(fields, "_rake"))
+    if "_house_money" in fields:
+        hand.house_money = abs(_amount(fields, "_house_money"))
+    if "_side_payments" in fields:
+        hand.side_payments = _each(fields, "_side_payments", size, amount) or ()
 
 
 def _amount(fields: dict[str, Any], name: str) -> int:
@@ -162,7 +189,7 @@ def _forced(fields: dict[str, Any], name: str, size: int) -> tuple[int, ...]:
     return (*map(amount, values[:size]), *[0] * (size - len(values)))
 
 
-@lru_cache(maxsize=2**15)
+@memoized
 def _action(text: str) -> Action | None:
     """None for what tells nothing: a comment, or a deal of hidden cards."""
     if not (words := str(text).partition("#")[0].lower().split()):
@@ -172,11 +199,11 @@ def _action(text: str) -> Action | None:
         if found["dealt"] and found["cards"] == "????":
             return None
         if not verb:
-            return Action(DEAL if found["dealt"] else BOARD, seat, cards=read_cards(found["cards"]))
+            return action(DEAL if found["dealt"] else BOARD, seat, cards=read_cards(found["cards"]))
         if verb == "sm":
-            return Action(SHOW, seat, cards=read_cards(rest.strip("-"))) if rest else Action(MUCK, seat)
+            return action(SHOW, seat, cards=read_cards(rest.strip("-"))) if rest else action(MUCK, seat)
         if verb == "cbr" and rest:
-            return Action(RAISE, seat, amount(rest))
+            return action(RAISE, seat, amount(rest))
         if verb != "cbr" and not rest:
-            return Action(FOLD if verb == "f" else CALL, seat)
+            return action(FOLD if verb == "f" else CALL, seat)
     raise BadHand(f"{text!r:.40} is not an action of hold'em")

@@ -9,6 +9,7 @@ from typing import Any
 from soulread.formats.hand_histories.hand import BadHand
 
 MAX_KEY_PARTS = 32
+LONG_LISTS = ("actions", "players")
 # tomllib's time and memory grow with the square of a dotted key's length.
 LONG_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
@@ -36,6 +37,14 @@ def plain_fields(text: str) -> dict[str, Any] | None:
 
 @lru_cache(maxsize=256)  # Most lines are the same from one hand to the next.
 def _plain_field(line: str) -> tuple[str, str | tuple[str, ...]] | None:
+    key, _, value = line.partition(" = ")
+    # The lines that differ in every hand are worth a quicker way than the pattern.
+    if key in LONG_LISTS and value[:2] == "['" and value[-2:] == "']":
+        texts = value[2:-2].split("', '")
+        if value.count("'") == 2 * len(texts):
+            return key, tuple(texts)
+    elif key == "hand" and value.isdecimal() and value.isascii() and value[0] != "0":
+        return key, value
     if not (found := PLAIN_LINE.fullmatch(line)):
         return None
     key, items, bare, quoted = found.groups()

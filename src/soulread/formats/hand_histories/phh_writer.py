@@ -114,7 +114,7 @@ def _blinds(played: Replay) -> list[int]:
 def _actions(played: Replay, mucked: list[int]) -> list[str]:
     betting, last_street = played.betting, played.betting.last_street
     lines = [f"d dh p{seat + 1} {_cards(hole, 2)}" for seat, hole in enumerate(betting.holes)]
-    raises = (action.amount for action in played.hand.actions if action.verb == RAISE)
+    raises = (amount for verb, _, amount, _ in played.hand.actions if verb == RAISE)
     street = 0
     for step in betting.decisions:
         lines += _deals(betting.boards[0], street, step.street)

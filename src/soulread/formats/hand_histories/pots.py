@@ -1,14 +1,13 @@
 """The main pot and side pots of a finished hand, and whom the cards give them to."""
 
-from operator import add, sub
+from itertools import repeat
+from operator import add
 from typing import NamedTuple
-
-import numpy as np
 
 from soulread.formats.hand_histories.betting import Betting
 from soulread.formats.hand_histories.hand import Cards
 from soulread.holdem.cards import NO_CARD
-from soulread.holdem.showdown import hand_ranks
+from soulread.holdem.showdown import hand_rank
 
 
 class Pot(NamedTuple):
@@ -27,25 +26,22 @@ class Shares(NamedTuple):
 
 def return_uncalled(betting: Betting) -> tuple[list[int], list[int]]:
     """What each seat paid in the end, and what it got back because no one matched it."""
-    antes, returned = betting.antes, _unmatched(betting.staked)
-    paid = list(map(sub, betting.staked, returned))
+    antes, staked = betting.antes, betting.staked
+    paid, returned, ordered = staked.copy(), [0] * len(staked), sorted(staked)
+    if ordered[-1] > ordered[-2]:
+        seat = staked.index(ordered[-1])
+        paid[seat], returned[seat] = ordered[-2], ordered[-1] - ordered[-2]
     if any(antes):
-        paid = list(map(add, paid, map(sub, antes, _unmatched(antes)) if betting.hand.trims_antes else antes))
+        most = sorted(antes)[-2] if betting.hand.trims_antes else max(antes)
+        paid = list(map(add, paid, map(min, antes, repeat(most))))
     return paid, returned
 
 
-def _unmatched(amounts: list[int]) -> list[int]:
-    unmatched, (second, highest) = [0] * len(amounts), sorted(amounts)[-2:]
-    unmatched[amounts.index(highest)] = highest - second
-    return unmatched
-
-
-def build_pots(betting: Betting, paid: list[int]) -> list[Pot]:
-    """The main pot comes first."""
+def build_pots(betting: Betting, paid: list[int], total: int) -> list[Pot]:
+    """The main pot comes first. `total` is what they hold together."""
     hand, standing = betting.hand, betting.standing
-    total = sum(paid) + hand.house_money
-    if len(standing) == 1 or (0 not in betting.behind and not hand.trims_antes):
-        return [Pot(total, standing)]
+    if len(standing) == 1 or not (betting.has_all_in or (hand.trims_antes and any(betting.antes))):
+        return [tuple.__new__(Pot, (total, standing))]  # Half the time of a call.
     live = paid if hand.trims_antes else [own - ante for own, ante in zip(paid, betting.antes, strict=True)]
     pots, levels, below = [], sorted({live[seat] for seat in standing}), 0
     for level in levels:
@@ -53,6 +49,20 @@ def build_pots(betting: Betting, paid: list[int]) -> list[Pot]:
         pots.append(Pot(total - above - below, [seat for seat in standing if live[seat] >= level]))
         below = total - above
     return pots
+
+
+def sole_winner(betting: Betting, pots: list[Pot]) -> int | None:
+    """The seat that takes everything, where that is plain to see. Most hands need no `share_pots`."""
+    standing = betting.standing
+    if len(standing) == 1:
+        return standing[0]
+    if len(pots) > 1 or betting.mucked or len(betting.boards) > 1:
+        return None
+    ranks = _ranks(betting, betting.boards[0])
+    if len(ranks) < len(standing):
+        return None
+    *_, second, best = sorted(ranks, key=ranks.__getitem__)
+    return best if ranks[best] > ranks[second] else None
 
 
 def share_pots(betting: Betting, pots: list[Pot], chip: int) -> Shares:
@@ -81,11 +91,10 @@ def share_pots(betting: Betting, pots: list[Pot], chip: int) -> Shares:
 
 
 def _ranks(betting: Betting, board: Cards) -> dict[int, int]:
-    seats = [seat for seat in betting.standing if len(betting.holes[seat]) == 2]
-    if not seats or NO_CARD in board:
+    holes = betting.holes
+    if NO_CARD in board:
         return {}
-    cards = np.array([betting.holes[seat] + board for seat in seats], np.int8)
-    return dict(zip(seats, hand_ranks(cards).tolist(), strict=True))
+    return {seat: hand_rank(holes[seat] + board) for seat in betting.standing if len(holes[seat]) == 2}
 
 
 def _split(money: int, ways: int, chip: int) -> list[int]:

@@ -3,16 +3,25 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import add, sub
 from typing import NamedTuple
 
 from soulread.core.errors import SoulreadError
 from soulread.formats.hand_histories.betting import Betting
 from soulread.formats.hand_histories.hand import MAX_PLAYERS, Hand
 from soulread.formats.hand_histories.money import CENT, CHIP, UNKNOWN_STACK, digits
-from soulread.formats.hand_histories.pots import Pot, Shares, build_pots, return_uncalled, share_pots
+from soulread.formats.hand_histories.pots import (
+    Pot,
+    Shares,
+    build_pots,
+    return_uncalled,
+    share_pots,
+    sole_winner,
+)
 
 MAX_RAKE_PERCENT = 10
 MAX_STATED_DROP = 3  # Big blinds that a log may also say were taken, as for a jackpot.
+_new = tuple.__new__  # Makes a named tuple in a third of the time.
 
 
 class Replay(NamedTuple):
@@ -38,17 +47,18 @@ def replay(hand: Hand) -> Replay:
     _check_table(hand)
     betting = Betting(hand)
     paid, returned = return_uncalled(betting)
-    pots, totals = build_pots(betting, paid), hand.totals
-    total = sum(paid) + hand.house_money
-    if len(betting.standing) == 1:
-        won, chip = [0] * len(paid), 0
-        won[betting.standing[0]] = total
-        if not (totals.finishing_stacks or totals.is_binding or any(totals.collected or ())):
-            return Replay(hand, betting, paid, pots, won, None, False)
-        shares = Shares(won, won, list(won))
-    else:
-        chip = _smallest_chip(hand, paid)
-        shares = share_pots(betting, pots, chip)
+    total, totals = sum(paid) + hand.house_money, hand.totals
+    pots = build_pots(betting, paid, total)
+    if (winner := sole_winner(betting, pots)) is not None:
+        won = [0] * len(paid)
+        won[winner] = total
+        if not totals.is_binding:
+            if not (totals.finishing_stacks or any(totals.collected or ())):
+                return _new(Replay, (hand, betting, paid, pots, won, None, False))
+            if not totals.rake and next(_claims(hand, paid, returned), None) == won:
+                return _new(Replay, (hand, betting, paid, pots, won, 0, False))
+    chip = _smallest_chip(hand, paid) if len(betting.standing) > 1 else 0
+    shares = share_pots(betting, pots, chip) if winner is None else Shares(won, won, list(won))
     if totals.is_binding:
         _check_pot(hand, total, sum(returned))
     faults = []
@@ -67,11 +77,15 @@ def _check_table(hand: Hand) -> None:
     if not 2 <= len(hand.stacks) <= MAX_PLAYERS:
         raise SoulreadError(f"it has {len(hand.stacks)} players, and a table seats 2 to {MAX_PLAYERS}")
     if (
-        min(*hand.stacks, hand.min_bet, hand.big_blind) <= 0
-        or min(*hand.antes, *hand.blinds, hand.big_bet) < 0
+        min(hand.stacks) <= 0
+        or hand.min_bet <= 0
+        or hand.big_blind <= 0
+        or hand.big_bet < 0
+        or min(hand.antes + hand.blinds) < 0
     ):
         raise SoulreadError("its stacks and least bet must be above 0, and its antes 0 or more")
-    if len(set(hand.names)) < len(hand.names) - max(hand.names.count("") - 1, 0):
+    repeats = len(hand.names) - len(set(hand.names))
+    if repeats and repeats != hand.names.count("") - 1:
         raise SoulreadError("two of its players have one name")
 
 
@@ -94,8 +108,8 @@ def _claims(hand: Hand, paid: list[int], returned: list[int]) -> Iterator[Sequen
     """Each way to read what the log says that the seats collected, the likeliest first."""
     totals = hand.totals
     if totals.finishing_stacks is not None and UNKNOWN_STACK not in hand.stacks:
-        ends, payments = totals.finishing_stacks, hand.side_payments or [0] * len(paid)
-        yield [ends[seat] - hand.stacks[seat] + own - payments[seat] for seat, own in enumerate(paid)]
+        won = map(add, map(sub, totals.finishing_stacks, hand.stacks), paid)
+        yield list(map(sub, won, hand.side_payments) if hand.side_payments else won)
     if totals.collected is not None and (totals.is_binding or any(totals.collected)):
         less = [max(won - back, 0) for won, back in zip(totals.collected, returned, strict=True)]
         # PartyPoker counts a bet that comes back as won.

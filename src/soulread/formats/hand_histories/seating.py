@@ -5,7 +5,6 @@ from typing import Any
 
 from soulread.formats.hand_histories.hand import (
     RAISE,
-    Action,
     BadHand,
     Cards,
     Hand,
@@ -64,7 +63,7 @@ class Seating:
             antes=[self.antes.get(name, 0) + self.dead.get(name, 0) for name in names],
             blinds=[self.blinds.get(name, 0) for name in names],
             last_blind=seat_of[self.straddle or self.big_blind or self.small_blind or names[-1]],
-            actions=[Action(verb, seat_of[name], money, cards) for verb, name, money, cards in self.actions],
+            actions=[(verb, seat_of[name], money, cards) for verb, name, money, cards in self.actions],
             trims_antes=len(self.antes) > 1 and min(stacks) < ante,
             owes_full_blind=bool(self.big_blind),
             totals=totals._replace(

@@ -1,7 +1,5 @@
 """What each player did in one hand, as trackers count it."""
 
-import numpy as np
-
 from soulread.formats.hand_histories.betting import BOARD_SIZES, FLOP, PREFLOP, RIVER, Betting, Decision
 from soulread.formats.hand_histories.hand import CALL, CHECK, FOLD, RAISE, Cards, Hand
 from soulread.formats.hand_histories.replay import Replay
@@ -44,7 +42,7 @@ def positions(hand: Hand) -> list[str]:
 
 def is_bluff(hole: Cards, board: Cards) -> bool:
     """The hand is of no better kind than the board alone: it has no pair of its own, or a mere draw."""
-    own, shared = showdown.hand_ranks(np.array([hole + board, (NO_CARD, NO_CARD, *board)], np.int8)).tolist()
+    own, shared = showdown.hand_rank(hole + board), showdown.hand_rank(board)
     kind = shared >> showdown.CLASS_SHIFT
     # A higher flush or straight than the board's is no bluff either.
     return own == shared if kind in MADE_BY_FIVE else own >> showdown.CLASS_SHIFT == kind
@@ -77,7 +75,7 @@ def events(played: Replay) -> list[list[int]]:
     raisers = _before_the_flop(betting, found)
     if betting.boards[0]:
         _after_the_flop(betting, found, raisers[-1] if raisers else None)
-        folded = {step.seat for step in betting.decisions if step.street == PREFLOP and step.verb == FOLD}
+        folded = {step.seat for step in betting.decisions if step.verb == FOLD and step.street == PREFLOP}
         at_showdown = betting.standing if len(betting.standing) > 1 else ()
         for seat, own in enumerate(found):
             if seat not in folded:
@@ -93,7 +91,7 @@ def events(played: Replay) -> list[list[int]]:
 def _before_the_flop(betting: Betting, found: list[list[int]]) -> list[int]:
     """Returns who raised, in order. A blind is not voluntary, and a walk gives no turn to act."""
     raisers, strongest = list[int](), dict[int, int]()
-    for seat, street, verb, _, _, _, _, can_raise in betting.decisions:
+    for seat, street, verb, _, _, _, _, can_raise in betting.turns:
         if street > PREFLOP:
             break
         own = found[seat]

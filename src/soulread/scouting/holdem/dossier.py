@@ -2,21 +2,26 @@
 
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from functools import partial
+from itertools import repeat
+from operator import add
 from typing import Any
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import StrPath
 from soulread.formats.hand_histories.hand import Cards
-from soulread.formats.hand_histories.log import HandLog, LeftOut
+from soulread.formats.hand_histories.log import HandLog
 from soulread.formats.hand_histories.money import chips
+from soulread.formats.hand_histories.reading import LeftOut
 from soulread.formats.hand_histories.replay import Replay
 from soulread.formats.match_logs.match_log import find_player
 from soulread.holdem.cards import RANKS
 from soulread.scouting.holdem.counts import PFR, VPIP, YES, events, positions
 from soulread.scouting.holdem.leaks import Leaks
 from soulread.scouting.holdem.spots import chances
-from soulread.scouting.holdem.statistics import Everyone, Statistics
+from soulread.scouting.holdem.statistics import Everyone, Place, Statistics
 from soulread.scouting.holdem.winnings import Winnings
 
 MAX_LISTED_PLAYERS = 500_000
@@ -25,7 +30,7 @@ MAX_LISTED_PLAYERS = 500_000
 @dataclass(eq=False)
 class HoldemDossier:
     player: str
-    everyone: Everyone
+    everyone: Everyone = field(default_factory=Everyone)
     left_out: LeftOut = field(default_factory=LeftOut)
     winnings: Winnings = field(default_factory=Winnings)
     statistics: Statistics = field(default_factory=Statistics)
@@ -44,6 +49,13 @@ class HoldemDossier:
             counts["seen"] += 1
             counts["played"] += VPIP + YES in own
             counts["raised"] += PFR + YES in own
+
+    def merge(self, later: "HoldemDossier") -> None:
+        self.winnings.merge(later.winnings)
+        self.statistics.merge(later.statistics)
+        self.leaks.merge(later.leaks)
+        for name, counts in later.starting_hands.items():
+            self.starting_hands[name].update(counts)
 
     def summary(self) -> dict[str, Any]:
         by_size, by_position = self.statistics.rows(self.player, self.everyone)
@@ -71,25 +83,33 @@ def read_holdem_player(log: StrPath, player: str, skip_bad: bool = False) -> Hol
     player = unicodedata.normalize("NFC", player)
     hands, everyone, wanted = HandLog(log, skip_bad), Everyone(), player.strip().casefold()
     dossiers: dict[str, HoldemDossier] = {}  # Several names may differ only in letter case.
-    for played in hands:
-        size, seats = (
-            len(played.paid),
-            zip(played.hand.names, positions(played.hand), events(played), strict=True),
-        )
-        for seat, (name, position, own) in enumerate(seats):
-            everyone.add(name, (size, position), own)
-            if name and name.casefold() == wanted:
-                if name not in dossiers:
-                    dossiers[name] = HoldemDossier(name, everyone, hands.left_out)
-                dossiers[name].add(played, seat, position, own)
+    for own, others in hands.summarised(partial(_study, wanted)):
+        everyone.merge(others)
+        for name, dossier in own.items():
+            dossiers.setdefault(name, HoldemDossier(name, everyone, hands.left_out)).merge(dossier)
     return dossiers[find_player(player, {*dossiers, *everyone.by_player} - {""})]
 
 
-def list_players(log: StrPath, skip_bad: bool = False) -> dict[str, Any]:
-    """A row for each player and currency, those with most hands first."""
-    hands, notes = HandLog(log, skip_bad), Counter[str]()
-    # Hands, hands with a known result, money and big blinds.
-    sums: dict[tuple[str, str], list[Any]] = defaultdict(lambda: [0, 0, 0, 0.0])
+def _study(wanted: str, hands: Iterator[Replay]) -> tuple[dict[str, HoldemDossier], Everyone]:
+    dossiers: dict[str, HoldemDossier] = {}
+    names, places, found = list[str](), list[Place](), list[list[int]]()
+    for played in hands:
+        seated, by_seat = positions(played.hand), events(played)
+        names += played.hand.names
+        places += zip(repeat(len(seated)), seated)
+        found += by_seat
+        for seat, name in enumerate(played.hand.names):
+            if name.casefold() == wanted and name:
+                if name not in dossiers:
+                    dossiers[name] = HoldemDossier(name)
+                dossiers[name].add(played, seat, seated[seat], by_seat[seat])
+    return dossiers, Everyone.of(names, places, found)
+
+
+def _add_up(hands: Iterator[Replay]) -> tuple[Counter[str], dict[tuple[str, str], list[Any]]]:
+    """By player and currency: hands, hands with a known result, money and big blinds."""
+    notes = Counter[str]()
+    sums: dict[tuple[str, str], list[Any]] = defaultdict([0, 0, 0, 0.0].copy)
     for played in hands:
         hand = played.hand
         notes["hands"] += 1
@@ -101,6 +121,16 @@ def list_players(log: StrPath, skip_bad: bool = False) -> dict[str, Any]:
             own[0] += 1
             if (net := played.net(seat)) is not None:
                 own[1:] = own[1] + 1, own[2] + net, own[3] + net / hand.big_blind
+    return notes, sums
+
+
+def list_players(log: StrPath, skip_bad: bool = False) -> dict[str, Any]:
+    """A row for each player and currency, those with most hands first."""
+    hands, (notes, sums) = HandLog(log, skip_bad), _add_up(iter(()))
+    for more_notes, more_sums in hands.summarised(_add_up):
+        notes.update(more_notes)
+        for key, more in more_sums.items():
+            sums[key] = list(map(add, sums[key], more))
         if len(sums) > MAX_LISTED_PLAYERS:
             raise SoulreadError(
                 f"{log} has over {MAX_LISTED_PLAYERS:,} players to list. Name one with --player."

@@ -89,6 +89,12 @@ class Leaks:
         tally.swing += chance.swing
         tally.is_priced &= chance.swing > 0
 
+    def merge(self, later: "Leaks") -> None:
+        for key, more in later.tallies.items():
+            tally = self.tallies[key]
+            sums = {name: value + getattr(more, name) for name, value in vars(tally).items()}
+            self.tallies[key] = Tally(**sums | {"is_priced": tally.is_priced and more.is_priced})
+
     def rows(self) -> list[dict[str, Any]]:
         """Those with a known gain come first, by what they are worth over the log."""
         found = self._beyond_luck()

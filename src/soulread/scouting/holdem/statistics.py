@@ -1,7 +1,7 @@
 """A player's tracker statistics, beside those of the other players in the log: the pool."""
 
-from array import array
 from collections import Counter, defaultdict
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -31,20 +31,30 @@ class Everyone:
     """Counts of each event over all players, by place and by player."""
 
     def __init__(self) -> None:
-        self.by_place: dict[Place, list[int]] = defaultdict(lambda: [0] * EVENTS)
-        self.by_player: dict[str, array[int]] = {}
+        self.by_place: dict[Place, np.ndarray] = {}
+        self.by_player: dict[str, np.ndarray] = {}
 
-    def add(self, name: str, place: Place, events: list[int]) -> None:
-        counts = self.by_place[place]
-        for event in events:
-            counts[event] += 1
-        own = self.by_player.get(name)
-        if own is None:
-            if len(self.by_player) >= MAX_COMPARED_PLAYERS:
-                return
-            own = self.by_player[name] = array("I", [0] * EVENTS)
-        for event in events:
-            own[event] += 1
+    @classmethod
+    def of(cls, names: list[str], places: list[Place], events: list[list[int]]) -> "Everyone":
+        """The three lists have an entry for each seat of each hand."""
+        everyone, lengths = cls(), np.fromiter(map(len, events), int, len(events))
+        flat = np.fromiter(chain.from_iterable(events), int)
+
+        def count(keys: list[Any]) -> dict[Any, np.ndarray]:
+            rows = {key: row for row, key in enumerate(dict.fromkeys(keys))}
+            starts = EVENTS * np.fromiter(map(rows.__getitem__, keys), int, len(keys))
+            counts = np.bincount(starts.repeat(lengths) + flat, minlength=EVENTS * len(rows))
+            return dict(zip(rows, counts.reshape(-1, EVENTS), strict=True))
+
+        everyone.by_place, everyone.by_player = count(places), count(names)
+        return everyone
+
+    def merge(self, later: "Everyone") -> None:
+        for place, counts in later.by_place.items():
+            self.by_place[place] = self.by_place.get(place, 0) + counts
+        for name, counts in later.by_player.items():
+            if name in self.by_player or len(self.by_player) < MAX_COMPARED_PLAYERS:
+                self.by_player[name] = self.by_player.get(name, 0) + counts
 
 
 class Statistics:
@@ -55,6 +65,10 @@ class Statistics:
 
     def add(self, place: Place, events: list[int]) -> None:
         self.hands[place][tuple(sorted(events))] += 1
+
+    def merge(self, later: "Statistics") -> None:
+        for place, hands in later.hands.items():
+            self.hands[place].update(hands)
 
     def rows(self, player: str, everyone: Everyone) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
         """For all tables and each size, and then for each position."""

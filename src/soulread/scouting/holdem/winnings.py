@@ -42,6 +42,15 @@ class Winnings:
         if played.is_overruled:
             notes["overruled"] += 1
 
+    def merge(self, later: "Winnings") -> None:
+        places = [self._currencies.setdefault(name, len(self._currencies)) for name in later._currencies]
+        self._currency_of.extend(map(places.__getitem__, later._currency_of))
+        self.plain += later.plain
+        self.at_equity += later.at_equity
+        self._nets.update(later._nets)
+        self._rake.update(later._rake)
+        self.notes.update(later.notes)
+
     def summary(self) -> dict[str, Any]:
         """The first row of `results` has every hand. If currencies are mixed, a row for each follows."""
         names, places = list(self._currencies), np.array(self._currency_of)
