@@ -53,6 +53,7 @@ _EXPORTS = {
     "check_gpu": "commands.gpu_checks:check_gpu",
     "holdem_equity": "commands.holdem:equity",
     "holdem_match": "commands.holdem:match",
+    "holdem_acpc": "commands.holdem:acpc",
     "holdem_exploit": "commands.holdem:exploit",
 }
 __all__ = list(_EXPORTS)

@@ -54,7 +54,9 @@ def test_the_examples_in_docstrings_run(name, tmp_path, monkeypatch):
     assert tried and not failed
 
 
-@pytest.mark.parametrize("program", examples("docs/holdem.md", "python"), ids=["act", "probabilities"])
+@pytest.mark.parametrize(
+    "program", examples("docs/holdem.md", "python"), ids=["act", "probabilities", "any-size"]
+)
 def test_the_example_holdem_agent_plays(shell, tmp_path, program):
     (tmp_path / "mine.py").write_text(program)
     command = shlex.split(program.splitlines()[0].removeprefix("# mine.py:"))

@@ -48,6 +48,9 @@ def rules_options(stack: str, blinds: str) -> Callable[[Any], Any]:
     return lambda command: options[0](options[1](options[2](command)))
 
 
+agents_rules = rules_options("a trained agent's own, or 100", "a trained agent's own, or 1/2")
+
+
 def _rules(options: dict[str, Any]) -> dict[str, Any]:
     """Take the flags for the rules out of a command's options."""
     given = {field: options.pop(field) for field in ("stack", "bet_sizes")} | options.pop("blinds")
@@ -78,7 +81,7 @@ def equity(first: str, second: str, board: str, as_json: bool) -> None:
 @seed_option
 @click.option("--export", metavar="FILE.phhs", help="Write every hand to a new Poker Hand History file.")
 @click.option("--hide-cards", is_flag=True, help="Export only the hole cards that were shown down.")
-@rules_options("a trained agent's own, or 100", "a trained agent's own, or 1/2")
+@agents_rules
 @json_option
 def match(as_json: bool, **options: Any) -> None:
     """What the first agent wins from the second, in thousandths of a big blind (mbb) a hand.
@@ -114,19 +117,14 @@ def acpc(as_json: bool, **options: Any) -> None:
 @click.option("--learner-hands", type=int, help="Hands that the learner trains for.")
 @click.option("--test-hands", type=int, help="Fresh hands that the trained learner plays.")
 @seed_option
+@agents_rules
 @json_option
-def exploit(
-    agent: str,
-    lbr_hands: int | None,
-    learner_hands: int | None,
-    test_hands: int | None,
-    seed: int,
-    as_json: bool,
-) -> None:
+def exploit(as_json: bool, **options: Any) -> None:
     """What local best response and a fresh learner win from AGENT: lower bounds on its exploitability.
 
     Budgets default to holdem.exploit in params.yaml, and take about two minutes.
     """
     from soulread.commands import holdem as api
 
-    show(api.exploit(agent, lbr_hands, learner_hands, test_hands, seed), as_json)
+    rules = _rules(options)
+    show(api.exploit(**options, rules=rules), as_json)

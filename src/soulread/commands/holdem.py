@@ -157,6 +157,7 @@ def exploit(
     learner_hands: int | None = None,
     test_hands: int | None = None,
     seed: int = 0,
+    rules: RulesLike = None,
 ) -> list[dict[str, Any]]:
     """Lower bounds on the agent's exploitability. Budgets default to the params in `holdem.exploit`.
 
@@ -166,6 +167,7 @@ def exploit(
         learner_hands: Hands that the best-response learner trains for.
         test_hands: Fresh hands that it then plays.
         seed: Fixes the deals and the play.
+        rules: As for `match`.
 
     Returns:
         A row for each attacker: `attacker`, its `mbb_per_hand`, `ci95`, `hands` and `training_hands`.
@@ -186,4 +188,5 @@ def exploit(
         "learner": config.learner.model_copy(update={"hands": learner_hands or config.learner.hands}),
         "test_hands": test_hands or config.test_hands,
     }
-    return lower_bounds(load_agent(agent), config.model_copy(update=budgets), seed)
+    [target], table = _seated([agent], rules)
+    return lower_bounds(target, config.model_copy(update=budgets), seed, rules=table)

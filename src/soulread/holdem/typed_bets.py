@@ -57,7 +57,7 @@ def typed_total(text: str, hand: np.void) -> int | None:
     if number <= 0:
         raise refusal
     if "%" in unit or "pot" in unit or (unit == "x" and highest == before):
-        return sized_total(hand, turn, float(min(number / (100 if "%" in unit else 1), most)))
+        return sized_total(hand, turn, min(float(number) / (100 if "%" in unit else 1), most))
     if unit and not unit.startswith("chip"):
         number = Fraction(int(number * (highest - before if unit == "x" else int(hand["big_blind"])) + 0.5))
     total = number + (highest if found["how"] == "by" else before)

@@ -3,7 +3,17 @@
 import numpy as np
 from numba import njit
 
-from soulread.holdem.engine import ACTIONS, ALL_IN, CALL, FIRST_SIZE, FOLD, HALF_POT, POT, action_totals
+from soulread.holdem.engine import (
+    ACTIONS,
+    ALL_IN,
+    CALL,
+    FIRST_SIZE,
+    FOLD,
+    HALF_POT,
+    POT,
+    action_total,
+    nearest_action,
+)
 from soulread.holdem.showdown import strength
 from soulread.holdem.view import Agent, View, memoryless
 
@@ -15,18 +25,19 @@ def surely(actions: np.ndarray, view: View) -> np.ndarray:
     return np.eye(view.legal.shape[1], dtype=np.float32)[actions]
 
 
-def _nearest_size(view: View, fraction: float) -> np.ndarray:
-    """The code of the bet size nearest to `fraction` of the pot.
-
-    Where that size comes to the same chips as a smaller one, it is the smaller one that is legal.
-    """
-    nearest = np.abs(view.betting["bet_sizes"] - fraction).argmin(axis=1, keepdims=True)
-    totals = action_totals(view.betting)[:, FIRST_SIZE:]
-    return FIRST_SIZE + (totals == np.take_along_axis(totals, nearest, axis=1)).argmax(axis=1)
-
-
-def _if_legal(view: View, actions: np.ndarray | int, otherwise: np.ndarray | int) -> np.ndarray:
-    return np.where(view.legal[np.arange(len(view.legal)), actions], actions, otherwise)
+@njit(cache=True)
+def _raise_near(betting: np.ndarray, fraction: float, or_all_in: bool) -> np.ndarray:
+    """The bet size nearest to `fraction` of the pot. If that takes the whole stack, all in or else a call."""
+    actions = np.full(len(betting), CALL)
+    for row in range(len(betting)):
+        hand, nearest = betting[row], 0
+        for place in range(len(hand.bet_sizes)):
+            if abs(hand.bet_sizes[place] - fraction) < abs(hand.bet_sizes[nearest] - fraction):
+                nearest = place
+        total = action_total(hand, FIRST_SIZE + nearest)
+        if or_all_in or total < hand.depth:
+            actions[row] = nearest_action(hand, total)  # Of two sizes with equal chips, only one is legal.
+    return actions
 
 
 @njit(cache=True)
@@ -63,9 +74,7 @@ class Always:
 
     def probabilities(self, view: View) -> np.ndarray:
         if self.action in (HALF_POT, POT):
-            return surely(
-                _if_legal(view, _nearest_size(view, 0.5 if self.action == HALF_POT else 1), CALL), view
-            )
+            return surely(_raise_near(view.betting, 0.5 if self.action == HALF_POT else 1.0, False), view)
         action = view.legal.shape[1] - 1 if self.action == ALL_IN else self.action
         return surely(np.where(view.legal[:, action], action, CALL), view)
 
@@ -83,7 +92,7 @@ class EquityBot:
         # The seed lasts for the hand, so the estimate changes only when the board does.
         equity = strength(view.hole, view.board, view.seed, self.SAMPLES)
         needed = view.to_call / (view.pot + view.to_call) + self.CALL_MARGIN
-        strong = _if_legal(view, _nearest_size(view, 1), _if_legal(view, view.legal.shape[1] - 1, CALL))
+        strong = _raise_near(view.betting, 1.0, True)
         weak = np.where((view.to_call == 0) | (equity >= needed.astype(np.float32)), CALL, FOLD)
         return surely(np.where(equity >= self.RAISE_AT, strong, weak), view)
 
