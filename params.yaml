@@ -294,7 +294,7 @@ holdem:
     test_hands: 3000
     candidates: 200 # Holdings sampled for the best possible prediction.
   exploit:
-    lbr_hands: 8000
+    lbr_hands: 10000
     candidates: 96 # Holdings that local best response weighs.
     learner:
       hands: 3000000
@@ -308,6 +308,7 @@ holdem:
       clip: 0.2
       gae_lambda: 0.8
     test_hands: 100000
+    off_tree_share: 0.3 # Hands of the off-tree attacker, as a multiple of lbr_hands.
     sitting_share: 0.4 # Training of the whole-sitting attacker, as a multiple of the learner's.
   exploited: [agent] # Also paper, or any bot.
   study:

@@ -42,6 +42,6 @@ agent:
     trial_hands: 2000
 matches: {hands: 20, cross_play_hands: 8}
 prediction: {train_hands: 300, test_hands: 200, candidates: 10}
-exploit: {lbr_hands: 20, candidates: 32, learner: *ppo, test_hands: 400, sitting_share: 0}
+exploit: {lbr_hands: 20, candidates: 32, learner: *ppo, test_hands: 400, off_tree_share: 0, sitting_share: 0}
 exploited: [always-fold]
 study: {seeds: [], conditions: {}}

@@ -44,6 +44,21 @@ def test_the_mean_is_that_of_the_chips_and_the_variance_is_less(decoys, most_var
     assert scores.var() < most_variance * chips.var()
 
 
+def test_the_mean_holds_against_bets_that_the_agent_must_translate():
+    class OddSizes:
+        any_size, reads = True, False
+
+        def bets(self, view):
+            least, most = view.raise_totals.T
+            return np.where(
+                view.hole.max(axis=1) >= 36, np.minimum(least + view.pot // 3, most), view.call_total
+            )
+
+    chips, scores = played(OddSizes(), Telling(), 12, rounds=2)
+    assert abs(np.mean(scores - chips)) < 3 * stats.sem(scores - chips)
+    assert scores.var() < 0.5 * chips.var()
+
+
 def test_decoys_that_ignore_the_actions_would_be_caught(monkeypatch):
     weigh = luck._Replay._weigh
     monkeypatch.setattr(luck._Replay, "_weigh", lambda self, rows, chance: weigh(self, rows, chance > 0))

@@ -42,11 +42,12 @@ def striker(small):
 
 
 def test_it_beats_the_hand_by_hand_learner_against_a_gullible_agent(small):
-    budgets = {"lbr_hands": 2, "test_hands": 4000, "sitting_share": 1}
+    budgets = {"lbr_hands": 2, "test_hands": 4000, "off_tree_share": 1, "sitting_share": 1}
     rows = {
         row["attacker"]: row for row in lower_bounds(Gullible, small.exploit.model_copy(update=budgets), 0)
     }
     learner, baiter = rows["learner"], rows["whole-sitting"]
+    assert list(rows)[2:] == ["learner", "off-tree", "whole-sitting"]
     assert baiter["schedule"].startswith("always-all-in")
     assert baiter["mbb_per_hand"] - baiter["ci95"] > learner["mbb_per_hand"] + learner["ci95"] + 2000
 

@@ -36,6 +36,9 @@ class ExploitConfig(Config):
     candidates: Candidates = Field(description="Holdings that local best response weighs.")
     learner: PpoConfig = Field(description="The best-response learner, trained against the frozen agent.")
     test_hands: Hands = Field(description="Hands that the learner then plays for its score.")
+    off_tree_share: Share = Field(
+        default=0.3, description="Hands of `off-tree`, as a multiple of `lbr_hands`. 0 leaves it out."
+    )
     sitting_share: Share = Field(
         default=0.4,
         description="Training of `whole-sitting`, as a multiple of the learner's. 0 leaves it out.",

@@ -12,17 +12,18 @@ import numpy as np
 
 from soulread.agents.holdem.bots import surely
 from soulread.holdem.cards import DECK
-from soulread.holdem.engine import FIRST_SIZE, FLOP, FOLD, PREFLOP, RIVER, action_totals, deal, sample_actions
+from soulread.holdem.engine import FLOP, FOLD, PREFLOP, RIVER, TURN, action_totals, deal, sample_actions
 from soulread.holdem.hands import Hands
 from soulread.holdem.showdown import equity_against
 from soulread.holdem.view import Agent, View, draw_seeds, visible_board
 
-RUNOUTS = 64
-# The luck of the agent's actions, of the board for the chips at stake, of the board for the chips that may
-# follow, and of the opponent's own cards.
-ACTIONS, BOARD, IMPLIED, HOLE = range(4)
-FIRST_MULTIPLES = 1.0, 1.0, 0.0, 0.0
-ENOUGH_TO_FIT = 1000  # Hands.
+RUNOUTS = 48
+# Kinds of luck, in chips. Of the agent's actions: if its opponent may fold to a raise, and the more of it if
+# that opponent always calls, before the turn and after. Of the board: for the chips at stake, and for those
+# that may follow. Of the opponent's own cards.
+ACTIONS, CALLED_EARLY, CALLED_LATE, BOARD, IMPLIED, HOLE = range(6)
+FIRST_MULTIPLES = np.array([1.0, 0, 0, 1, 0, 0])
+ENOUGH_TO_FIT = 400  # Hands.
 TINY = 1e-300
 
 
@@ -81,9 +82,12 @@ class Questioned:
         holes = np.concatenate([hands.swapped().hole[:, None], self._holes], axis=1)
         won, luck = _Replay(hands, holes, self._rng).run(self._answers)
         self._answers, self._holes = [], np.empty(0)
-        multiples = np.array(FIRST_MULTIPLES)
+        multiples = FIRST_MULTIPLES
         if self._scored >= ENOUGH_TO_FIT:  # Only earlier hands are fitted, which keeps the score unbiased.
-            multiples = np.linalg.lstsq(self._moments[:, :-1], self._moments[:, -1], rcond=None)[0]
+            ridge = (float(hands.betting["depth"][0]) / 4) ** 2 * np.eye(len(multiples))
+            multiples = np.linalg.solve(
+                self._moments[:, :-1] + ridge, self._moments[:, -1] + ridge @ multiples
+            )
         self._scored += len(won)
         self._moments += luck.T @ np.column_stack([luck, won])
         return won - luck @ multiples
@@ -99,7 +103,8 @@ class _Replay:
     def run(self, answers: list[_Answers]) -> tuple[np.ndarray, np.ndarray]:
         """The chips won, and [hands, kinds of luck]."""
         betting, luck = self.hands.betting, np.zeros((len(self.holes), len(FIRST_MULTIPLES)))
-        luck[:, HOLE] = self._look(np.arange(len(luck)), PREFLOP)
+        depth = betting["depth"].astype(np.float64)
+        luck[:, HOLE] = depth * self._look(np.arange(len(luck)), PREFLOP)
         for street in range(RIVER + 1):
             if street >= FLOP:
                 rows = np.flatnonzero(betting["street"] >= street)
@@ -107,10 +112,13 @@ class _Replay:
                 before = self._edge(rows)
                 change = self._look(rows, street) - before
                 luck[rows, BOARD] += stake * change
-                luck[rows, IMPLIED] += np.sqrt(stake) * change
+                luck[rows, IMPLIED] += np.sqrt(stake * depth[rows]) * change
+            kinds = [ACTIONS, CALLED_EARLY if street < TURN else CALLED_LATE]
             for asked in answers:
                 if (now := asked.betting["street"] == street).any():
-                    luck[asked.table[now], ACTIONS] += self._action(_Answers(*(part[now] for part in asked)))
+                    luck[asked.table[now, None], kinds] += self._action(
+                        _Answers(*(part[now] for part in asked))
+                    )
         won, rows = self.hands.chips().astype(np.float64), np.flatnonzero(self.hands.showdown)
         won[rows] = betting["committed"][rows].min(axis=1) * self._edge(rows)
         return won, luck
@@ -143,6 +151,7 @@ class _Replay:
             action_totals(asked.betting) * np.einsum("rha,rh->ra", joint, self.edges[rows]) / (chances + TINY)
         )
         values[:, FOLD] = committed.min(axis=1)
-        values[:, FIRST_SIZE:] = np.maximum(values[:, FIRST_SIZE:], -committed.max(axis=1, keepdims=True))
+        floored = np.maximum(values, -committed.max(axis=1, keepdims=True))
         self._weigh(rows, asked.chances[each, :, asked.taken])
-        return values[each, asked.taken] - (chances * values).sum(axis=1)
+        may_fold, calls = (of[each, asked.taken] - (chances * of).sum(axis=1) for of in (floored, values))
+        return np.column_stack([may_fold, calls - may_fold])

@@ -9,6 +9,7 @@ from soulread.agents.holdem.loading import load_agent
 from soulread.arena.holdem.config import ExploitConfig, share_of
 from soulread.arena.holdem.local_best_response import LocalBestResponse
 from soulread.arena.holdem.matches import play_match
+from soulread.arena.holdem.off_tree import OffTreeResponse
 from soulread.arena.holdem.sittings import play_without_luck, summarise
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.core.seeds import derive_seed, generator
@@ -61,6 +62,10 @@ def lower_bounds(
     ppo = config.learner
     learner = train_against(target, ppo, seed, job, f"best response to {target_name}", table)
     rows.append(row("learner", learner_match, config.test_hands, ppo.rounds * ppo.tables))
+    if config.off_tree_share:
+        rows.append(
+            local("off-tree", OffTreeResponse, TURN, share_of(config.lbr_hands, config.off_tree_share))
+        )
     if config.sitting_share:
         hands, name = share_of(ppo.hands, config.sitting_share), f"whole sitting with {target_name}"
         baiter, trained = train_for_sittings(target, learner, ppo, hands, seed, job, name)
