@@ -1,0 +1,1 @@
+"""Agents that look their play up in a table of betting nodes by buckets."""

@@ -1,0 +1,1 @@
+"""CFR on the abstraction: the blueprint, and restricted Nash responses."""
