@@ -7,7 +7,7 @@ from numba import njit
 
 from soulread.holdem.abstraction.buckets import STREETS, Abstraction, Lookup, clusters_on
 from soulread.holdem.abstraction.equities import HOLDINGS, LIVE, OPPOSING, order_holdings
-from soulread.holdem.cards import DECK
+from soulread.holdem.engine import deal
 
 
 class Deals(NamedTuple):
@@ -21,29 +21,31 @@ class Deals(NamedTuple):
 
 
 @njit(cache=True)
-def _sample(lookup: Lookup, uniform: np.ndarray) -> tuple:
-    boards, count = len(uniform), uniform.shape[1] - 5
-    cards, ends = np.empty((boards, 2, count), np.uint8), np.empty((boards, count), np.uint16)
-    textures, clusters = np.empty((boards, STREETS), np.uint8), np.empty((boards, STREETS, count), np.uint8)
-    deck, places = np.arange(DECK).astype(np.int8), np.empty(LIVE, np.int64)
-    everything = np.arange(len(HOLDINGS)).astype(np.uint16)
-    for row in range(boards):
-        for place in range(5):
-            pick = place + int(uniform[row, place] * (DECK - place))
-            deck[place], deck[pick] = deck[pick], deck[place]
-        live, _ = order_holdings(deck[:5], everything)
-        places[:] = live
+def _sample(lookup: Lookup, boards: np.ndarray, uniform: np.ndarray) -> tuple:
+    rows, count = uniform.shape
+    cards, ends = np.empty((rows, 2, count), np.uint8), np.empty((rows, count), np.uint16)
+    textures, clusters = np.empty((rows, STREETS), np.uint8), np.empty((rows, STREETS, count), np.uint8)
+    live = np.empty(len(HOLDINGS), np.uint16)
+    for row, board in enumerate(boards):
+        dealt = found = 0
+        for card in board:
+            dealt |= 1 << card
+        for holding in range(len(HOLDINGS)):
+            live[found] = holding
+            found += (dealt >> HOLDINGS[holding, 0] | dealt >> HOLDINGS[holding, 1]) & 1 == 0
         for place in range(count):
-            pick = place + int(uniform[row, 5 + place] * (LIVE - place))
-            places[place], places[pick] = places[pick], places[place]
-        holdings, ends[row] = order_holdings(deck[:5], places[:count].astype(np.uint16))
-        for index, holding in enumerate(holdings):
-            cards[row, 0, index], cards[row, 1, index] = HOLDINGS[holding, 0], HOLDINGS[holding, 1]
+            pick = place + int(uniform[row, place] * (LIVE - place))
+            live[place], live[pick] = live[pick], live[place]
+        holdings, ties = order_holdings(board, live[:count])
+        for index, held in enumerate(holdings):
+            cards[row, 0, index], cards[row, 1, index] = HOLDINGS[held, 0], HOLDINGS[held, 1]
+            ends[row, index] = ties[index]
         for street in range(STREETS):
-            textures[row, street] = clusters_on(lookup, deck[:5], street, holdings, clusters[row, street])
+            textures[row, street] = clusters_on(lookup, board, street, holdings, clusters[row, street])
     return cards, ends, textures, clusters
 
 
 def sample_deals(abstraction: Abstraction, boards: int, holdings: int, rng: np.random.Generator) -> Deals:
     pairs = holdings * (holdings - 1) * OPPOSING / (LIVE - 1)
-    return Deals(*_sample(abstraction.lookup, rng.random((boards, 5 + holdings))), pairs)
+    dealt = np.ascontiguousarray(deal(boards, rng)[:, :5])
+    return Deals(*_sample(abstraction.lookup, dealt, rng.random((boards, holdings))), pairs)

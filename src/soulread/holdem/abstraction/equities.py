@@ -14,6 +14,7 @@ from soulread.holdem.showdown import _BIT, _rank
 HOLDINGS = np.array(list(combinations(range(DECK), 2)), np.uint8)
 HOLDING = np.zeros((DECK, DECK), np.uint16)  # Two cards, in either order, to their row of HOLDINGS.
 HOLDING[HOLDINGS[:, 0], HOLDINGS[:, 1]] = HOLDING[HOLDINGS[:, 1], HOLDINGS[:, 0]] = range(len(HOLDINGS))
+EVERY_HOLDING = np.arange(len(HOLDINGS), dtype=np.uint16)
 LIVE, OPPOSING = comb(47, 2), comb(45, 2)  # The holdings beside a full board, and beside another holding too.
 
 _RENAMINGS = np.array(list(permutations(range(4))))
@@ -29,6 +30,9 @@ GRADES, BANDS = 256, 8
 _GRADE = np.rint((GRADES - 1) * (1 - np.linspace(1, 0, 2 * OPPOSING + 1) ** 0.6)).astype(np.uint8)
 # [grade, band]: how far through each band a grade lies. Its mean over runouts is a smoothed distribution.
 PROFILE = np.clip(np.linspace(0, BANDS, GRADES)[:, None] - np.arange(BANDS), 0, 1).astype(np.float32)
+
+# The same in 255ths, four bands to a word, so that one addition serves four. The rivers of one turn fit.
+_WORDS = (np.rint(PROFILE * 255).astype(np.int64) << 16 * (np.arange(BANDS) % 4)).reshape(GRADES, 2, 4).sum(axis=2)
 
 
 class Memo(NamedTuple):
@@ -69,13 +73,14 @@ def canonical(board: np.ndarray) -> tuple[int, int]:
 @njit(cache=True, nogil=True)
 def order_holdings(board: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Those of `among` that a full board leaves, weakest first, and for each where its run of ties ends."""
-    shared, in_suit = 0, np.zeros(4, np.int64)
+    shared, in_suit, flush = 0, np.zeros(4, np.int64), -1
     for card in board:
         shared |= _BIT[card]
         in_suit[card % 4] += 1
-    flush = in_suit.argmax() if in_suit.max() >= 3 else -1
+        if in_suit[card % 4] == 3:
+            flush = card % 4
     # Holdings with the same ranks and the same cards of the flush suit tie, so each kind is ranked once.
-    size, found = np.zeros(26 * 26, np.int32), 0
+    size, found, live = np.zeros(26 * 26, np.int32), 0, 0
     kinds, keys = np.full(len(among), -1), np.empty(26 * 26, np.int64)
     for index, holding in enumerate(among):
         low, high = HOLDINGS[holding, 0], HOLDINGS[holding, 1]
@@ -85,9 +90,10 @@ def order_holdings(board: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np
                 keys[found] = _rank(shared | _BIT[low] | _BIT[high]) << 10 | kind
                 found += 1
             size[kind] += 1
+            live += 1
             kinds[index] = kind
     keys = np.sort(keys[:found])
-    holdings, ends = np.empty(size.sum(), np.uint16), np.empty(size.sum(), np.uint16)
+    holdings, ends = np.empty(live, np.uint16), np.empty(live, np.uint16)
     place, placed, run = np.empty(26 * 26, np.int32), 0, 0
     for index, key in enumerate(keys):
         place[key & 1023] = placed
@@ -105,7 +111,7 @@ def order_holdings(board: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np
 @njit(cache=True)
 def half_wins(board: np.ndarray) -> np.ndarray:
     """For each holding, two for every opposing one that it beats on a full board, and one for a tie."""
-    holdings, ends = order_holdings(board, np.arange(len(HOLDINGS)).astype(np.uint16))
+    holdings, ends = order_holdings(board, EVERY_HOLDING.copy())
     wins, with_card, start = np.zeros(len(HOLDINGS), np.int32), np.zeros(DECK, np.int32), 0
     while start < len(holdings):
         end = np.int64(ends[start])
@@ -142,13 +148,16 @@ def profiles(rivers: Memo, board: np.ndarray) -> np.ndarray:
     Its sum measures a holding's strength, and its shape the holding's potential. A runout that takes one of
     a holding's cards has grade 0, and so adds nothing.
     """
-    full, missing = np.empty(5, np.int8), 5 - len(board)
-    full[: len(board)] = board
-    rest = np.array([card for card in range(DECK) if card not in board])
-    # Four bands to a word, so that one addition serves four. A word holds the rivers of one turn.
-    steps = (np.rint(PROFILE * 255).astype(np.int64) << 16 * (np.arange(BANDS) % 4)).reshape(GRADES, 2, 4)
-    words = steps.sum(axis=2)
-    total = np.zeros((len(HOLDINGS), BANDS), np.float32)
+    full, rest, missing = np.empty(5, np.int8), np.empty(DECK - len(board), np.int8), 5 - len(board)
+    dealt = found = 0
+    for place, card in enumerate(board):
+        full[place] = card
+        dealt |= _BIT[card]
+    for unseen in range(DECK):
+        if not dealt & _BIT[unseen]:
+            rest[found] = unseen
+            found += 1
+    total, share = np.zeros((len(HOLDINGS), BANDS), np.float32), 1 / 255 / (1, 46, 47 * 46 // 2)[missing]
     for turn in range(len(rest) - 1 if missing == 2 else 1):
         packed = np.zeros((len(HOLDINGS), 2), np.int64)
         for river in range(turn + 1 if missing == 2 else 0, len(rest) if missing else 1):
@@ -159,9 +168,9 @@ def profiles(rivers: Memo, board: np.ndarray) -> np.ndarray:
             row, renaming = river_row(rivers, full)
             for holding in range(len(HOLDINGS)):
                 grade = rivers.values[row, RENAMED[renaming, holding]]
-                packed[holding, 0] += words[grade, 0]
-                packed[holding, 1] += words[grade, 1]
+                packed[holding, 0] += _WORDS[grade, 0]
+                packed[holding, 1] += _WORDS[grade, 1]
         for holding in range(len(HOLDINGS)):
             for band in range(BANDS):
-                total[holding, band] += (packed[holding, band // 4] >> 16 * (band % 4)) & 0xFFFF
-    return total / np.float32(255 * (1, 46, 47 * 46 // 2)[missing])
+                total[holding, band] += (packed[holding, band // 4] >> 16 * (band % 4) & 0xFFFF) * share
+    return total

@@ -17,7 +17,8 @@ from soulread.holdem.abstraction.deals import Deals
 from soulread.holdem.abstraction.layout import Layout
 
 TRUNK = 3  # Turns.
-SPREAD, LIMB, GATHER = range(3)
+SMALL_TREE = 1000  # Nodes. It is walked whole, since handing out its limbs would take longer.
+SPREAD, LIMB, GATHER, WHOLE = range(4)
 U = np.uint64  # Numba checks a signed index for being negative, which stops a loop from being vectorised.
 F = np.float32
 
@@ -71,7 +72,7 @@ def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs:
             width, is_mine = layout.shape[street, 1], tree.seat[node] == job.seat
             start = layout.starts[node] + deals.textures[board, street] * branches * width
 
-            if phase != LIMB and level == TRUNK:
+            if level == TRUNK and phase in (SPREAD, GATHER):
                 for h in range(count):
                     value[d, h] = limbs[U(node - first_limb), board, h]
                 if phase == SPREAD:
@@ -194,6 +195,8 @@ def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs:
 
 def traverse(layout: Layout, deals: Deals, job: Pass, pool: Executor | None = None) -> np.ndarray:
     """The chips that the player in `job.seat` wins on each board, over all pairs of holdings."""
+    if len(layout.tree.parent) <= SMALL_TREE:
+        return _walk(layout, deals, job, WHOLE, 0, np.zeros((0, 0, 0), F), 0) / deals.pairs
     first, end = (int(place) for place in np.searchsorted(layout.tree.depth, [TRUNK, TRUNK + 1]))
     limbs = np.zeros((end - first, *deals.ends.shape), F)
     _walk(layout, deals, job, SPREAD, 0, limbs, first)

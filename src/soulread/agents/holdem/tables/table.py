@@ -4,7 +4,7 @@ import lzma
 
 import numpy as np
 
-from soulread.agents.holdem.storage import Saved, write_agent
+from soulread.agents.holdem.storage import Saved
 from soulread.core.files import StrPath
 from soulread.holdem.abstraction.buckets import STREETS, Abstraction
 from soulread.holdem.abstraction.layout import Layout, look_up, normalised

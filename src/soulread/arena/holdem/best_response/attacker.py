@@ -10,11 +10,10 @@ from soulread.agents.holdem.tables.table import Table
 from soulread.arena.holdem.best_response.river import Rivers, river_values
 from soulread.arena.holdem.best_response.street import gather, spread
 from soulread.holdem.abstraction.buckets import STARTING_HAND, clusters_on
-from soulread.holdem.abstraction.equities import HOLDINGS, order_holdings
+from soulread.holdem.abstraction.equities import EVERY_HOLDING, HOLDINGS, order_holdings
 from soulread.holdem.cards import DECK
 from soulread.holdem.engine import PREFLOP, RIVER
 
-EVERY_HOLDING = np.arange(len(HOLDINGS), dtype=np.uint16)
 WITH_CARD = np.array([(card == HOLDINGS).any(axis=1) for card in range(DECK)])
 
 

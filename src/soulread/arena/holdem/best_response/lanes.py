@@ -71,7 +71,10 @@ def _arithmetic(operation: Any, instruction: str) -> None:
 
     @overload(operation)
     def typed(first: Any, second: Any) -> Any:
-        return (lambda first, second: compiled(first, second)) if first == second == _lanes else None
+        def call(first: Any, second: Any) -> Any:
+            return compiled(first, second)
+
+        return call if first == second == _lanes else None
 
 
 _arithmetic(operator.add, "fadd")

@@ -23,7 +23,7 @@ class Rivers(NamedTuple):
     clusters: np.ndarray  # [river, holding]
 
 
-@njit(cache=True, inline="always")
+@njit("f4[:, ::1](i8)", cache=True)
 def _rows(count: int) -> np.ndarray:
     """[count, LANES] zeros, each row within one cache line."""
     flat = np.zeros((count + 1) * LANES, F)
@@ -33,9 +33,9 @@ def _rows(count: int) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def _play(
-    layout: Layout, chances: np.ndarray, seat: int, rivers: Rivers, roots: np.ndarray, reach: np.ndarray, values: np.ndarray
+    layout: Layout, chances: np.ndarray, seat: int, rivers: Rivers, roots: np.ndarray, rows: np.ndarray, ranges: np.ndarray, out: np.ndarray
 ) -> None:
-    """Add the attacker's values on each river, for LANES roots with one tree. Arrays are [holding, lane]."""
+    """Sum the attacker's values over the rivers, for LANES roots with one tree, from and to these `rows`."""
     tree, ends, clusters = layout.tree, rivers.ends, rivers.clusters
     count, width, levels = ends.shape[1], layout.shape[3, 1], tree.depth[-1] + 1
     nodes, branch_at = np.empty((levels, LANES), np.int64), np.empty(levels, np.int64)
@@ -43,7 +43,13 @@ def _play(
     path, value = _rows(levels * width), _rows(levels * count)
     held, shown, with_card = _rows(count), _rows(count), _rows(DECK)
     low, high = np.empty(count, np.uint8), np.empty(count, np.uint8)
-    nodes[0], path[:width] = roots, 1
+    reach, values = _rows(ALL), _rows(ALL)
+    for lane in range(LANES):
+        nodes[0, lane] = roots[lane]
+        for holding in range(ALL):
+            reach[holding, lane] = ranges[rows[lane], holding]
+    for k in range(width):
+        store(path, k, splat(1))
 
     for river in range(len(ends)):
         for h in range(count):
@@ -119,26 +125,20 @@ def _play(
         for h in range(count):
             holding = rivers.holdings[river, h]
             store(values, holding, load(values, holding) + load(value, h))
+    for lane in range(LANES):
+        for holding in range(ALL):
+            out[rows[lane], holding] = values[holding, lane]
 
 
-@njit(cache=True, nogil=True)
 def river_values(
     layout: Layout, chances: np.ndarray, seat: int, rivers: Rivers, roots: np.ndarray, reach: np.ndarray
 ) -> np.ndarray:
     """[root, holding]: the sum over the rivers. A root is the river's first turn, or an earlier all-in."""
     tree, values = layout.tree, np.empty((len(roots), ALL), F)
-    kinds = 2 * tree.committed[:, 0][roots] + (tree.branches[roots] > 0)
-    lanes_in, lanes_out = _rows(ALL), _rows(ALL)
+    kinds = 2 * tree.committed[roots, 0] + (tree.branches[roots] > 0)
     for kind in np.unique(kinds):
         alike = np.flatnonzero(kinds == kind)
         for start in range(0, len(alike), LANES):
-            rows = alike[np.minimum(np.arange(start, start + LANES), len(alike) - 1)]
-            for holding in range(ALL):
-                for lane in range(LANES):
-                    lanes_in[holding, lane] = reach[rows[lane], holding]
-            lanes_out[:] = 0
-            _play(layout, chances, seat, rivers, roots[rows], lanes_in, lanes_out)
-            for lane in range(LANES):
-                for holding in range(ALL):
-                    values[rows[lane], holding] = lanes_out[holding, lane]
+            rows = alike.take(range(start, start + LANES), mode="clip")
+            _play(layout, chances, seat, rivers, roots[rows], rows, reach, values)
     return values
