@@ -9,7 +9,7 @@ from soulread.core.stats import mean_ci95
 from soulread.holdem.abstraction.deals import sample_deals
 from soulread.holdem.abstraction.traversal import Pass, traverse
 
-HOLDINGS, THRESHOLD, BATCH = 64, 0.05, 2000
+HOLDINGS, THRESHOLD, BATCH = 48, 0.2, 2000
 
 
 def board_values(first: Table, second: Table, boards: int, seed: int) -> np.ndarray:
