@@ -1,4 +1,4 @@
-"""The blueprint's solver on Leduc, beside OpenSpiel's MCCFR. OpenSpiel gives the tree and judges the answer."""
+"""The blueprint's solver on Leduc, beside OpenSpiel's MCCFR. OpenSpiel gives the tree and judges."""
 
 import time
 from collections.abc import Iterator
@@ -50,9 +50,11 @@ def leduc() -> tuple[Any, Any, list[tuple[int, ...]]]:
         rows.append((parent, last, len(line), state.current_player(), state.round() > 1, committed, folded))
         lines += [(*line, action) for action in state.legal_actions()]
     names = "parent", "action", "depth", "seat", "street", "committed", "folded"
-    tree = link(**{name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)})
+    tree = link(
+        **{name: np.array(column) for name, column in zip(names, zip(*rows, strict=True), strict=True)}
+    )
 
-    # A holding has one card, so it gets a second that no other has. The card that pairs the board is the best.
+    # A holding has one card, so it gets a second that no other has. The board's pair comes last.
     held = np.array([[*(c for c in range(2 * RANKS) if c // 2 != b), 2 * b] for b in range(RANKS)], np.uint8)
     deals = Deals(
         cards=np.stack([held, held + 2 * RANKS], axis=1),
@@ -86,8 +88,13 @@ def spiel_exploitability(layout: Any, lines: list[tuple[int, ...]], chances: Any
         for (board, _, rank), _ in np.ndenumerate(layout.block(chances, node)[:, :1]):
             other = next(card for card in range(RANKS) if card not in (rank, board))
             cards = (other, rank, board) if tree.seat[node] else (rank, other, board)
-            state, shares = _replay(lines[node], cards), layout.block(chances, node)[board, :, rank].astype(float)
-            table[state.information_state_string()] = list(zip(state.legal_actions(), shares / shares.sum(), strict=True))
+            state, shares = (
+                _replay(lines[node], cards),
+                layout.block(chances, node)[board, :, rank].astype(float),
+            )
+            table[state.information_state_string()] = list(
+                zip(state.legal_actions(), shares / shares.sum(), strict=True)
+            )
     return pyspiel.exploitability(pyspiel.load_game(GAME), pyspiel.TabularPolicy(table))
 
 

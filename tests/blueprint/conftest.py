@@ -12,7 +12,7 @@ from soulread.training.blueprint.clustering import fit_abstraction
 @pytest.fixture(scope="session")
 def short():
     """Short stacks, which still leave bets and raises on every street."""
-    return Rules(stack=9)
+    return Rules(stack=6)
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +32,8 @@ def arbitrary(short, abstraction):
 
     def make(seed):
         size = Layout.of(betting_tree(short), abstraction.shape).size
-        return Table.of(short, abstraction, np.random.default_rng(seed).normal(0.5, 1, size).astype(np.float32))
+        return Table.of(
+            short, abstraction, np.random.default_rng(seed).normal(0.5, 1, size).astype(np.float32)
+        )
 
     return make

@@ -9,6 +9,8 @@ from pathlib import Path
 from soulread.agents.holdem.bots import BOTS
 from soulread.agents.holdem.ppo.policy import PpoPolicy
 from soulread.agents.holdem.storage import SETTINGS_FILE, WEIGHTS_FILE, read_agent
+from soulread.agents.holdem.tables.adaptive import Adaptive
+from soulread.agents.holdem.tables.table import Table
 from soulread.agents.holdem.users import CheckedAgent
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath
@@ -16,6 +18,11 @@ from soulread.holdem.rules import Rules
 from soulread.holdem.view import MEMORYLESS, Agent
 
 TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
+SYNONYMS = {"ppo": "agent"}
+MODELS = Path("models/holdem")
+# The package's own copies of each agent, for a folder that has not trained it. The first is the usual one.
+PACKAGED = Path(__file__).with_name("packaged")
+VERSIONS = {"blueprint": ("blueprint", "blueprint-200bb"), "adaptive": ("adaptive",)}
 
 
 def _import_agent(name: str) -> Agent:
@@ -34,6 +41,8 @@ def _read_trained(folder: Path) -> Agent:
     try:
         if saved.settings["kind"] == PpoPolicy.KIND:
             return PpoPolicy.load(saved)
+        if saved.settings["kind"] in (Table.KIND, Adaptive.KIND):
+            return (Table if saved.settings["kind"] == Table.KIND else Adaptive).load(saved)
         if saved.settings["kind"] != "paper":
             raise ValueError(f"its kind {saved.settings['kind']!r} is unknown")
         from soulread.agents.holdem.actor_critic.policy import PaperPolicy  # Imports torch.
@@ -44,12 +53,20 @@ def _read_trained(folder: Path) -> Agent:
         raise SoulreadError(f"The agent in {folder} is damaged: {cause}.") from None
 
 
+def table_folder(name: str, rules: Rules | None = None) -> Path:
+    """The workspace's own comes first, unless only a packaged one has the stakes of `rules`."""
+    folders = [MODELS / name, *(PACKAGED / version for version in VERSIONS[name])]
+    found = [folder for folder in folders if (folder / SETTINGS_FILE).exists()] or folders
+    fitting = (folder for folder in found if rules and read_agent(folder).rules.same_stakes(rules))
+    return next(fitting, found[0])
+
+
 def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
     """The agent that a command's AGENT names.
 
     Args:
-        agent: A bot's name, `agent` or `paper` for a workspace's trained ones, a trained agent's folder,
-            `module:attr`, or from Python the function, class or object itself.
+        agent: A bot's name, `blueprint` or `adaptive`, `ppo` (or `agent`) or `paper` for a workspace's
+            trained ones, a trained agent's folder, `module:attr`, or from Python the agent itself.
         rules: Chooses among the versions of an agent that ships for several rules.
 
     Example:
@@ -57,13 +74,14 @@ def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
         'EquityBot'
     """
     if not isinstance(agent, str | os.PathLike):
-        is_ready = type(agent) in (CheckedAgent, *MEMORYLESS)
+        is_ready = type(agent) in (CheckedAgent, Adaptive, *MEMORYLESS)
         return agent if is_ready else CheckedAgent(agent_name(agent), agent)
     name = os.fspath(agent)
     if (known := name.strip().lower()) in BOTS and (name in BOTS or not Path(name).exists()):
         return BOTS[known]
-    if known in TRAINED and not Path(name, SETTINGS_FILE).exists():
-        name = os.fspath(TRAINED[known])
+    known = SYNONYMS.get(known, known)
+    if known in (*TRAINED, *VERSIONS) and not Path(name, SETTINGS_FILE).exists():
+        name = os.fspath(TRAINED[known] if known in TRAINED else table_folder(known, rules))
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 - Path.exists raises on a name that is too long.
         return _read_trained(path.parent if path.name in (SETTINGS_FILE, WEIGHTS_FILE) else path)
@@ -73,7 +91,7 @@ def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
         raise SoulreadError(
             f"There is no trained agent at {name}. `dvc repro` trains those under models/holdem."
         )
-    error = unknown("agent", name, [*BOTS, *TRAINED])
+    error = unknown("agent", name, [*BOTS, *TRAINED, *SYNONYMS, *VERSIONS])
     raise SoulreadError(f"{error} Or give a trained agent's folder, or module:attr.")
 
 

@@ -21,7 +21,10 @@ def board_values(first: Table, second: Table, boards: int, seed: int) -> np.ndar
     rng, values = generator(seed, "boards"), []
     for start in range(0, boards, BATCH):
         deals = sample_deals(first.abstraction, min(BATCH, boards - start), HOLDINGS, rng)
-        jobs = (Pass(seat, mine, theirs, mine[:0], 0.0, 0.0, THRESHOLD, derive_seed(seed, start)) for seat in range(2))
+        jobs = (
+            Pass(seat, mine, theirs, mine[:0], 0.0, 0.0, THRESHOLD, derive_seed(seed, start))
+            for seat in range(2)
+        )
         values.append(sum(traverse(first.layout, deals, job) for job in jobs) / 2)
     return np.concatenate(values) * first.rules.mbb_per_chip
 

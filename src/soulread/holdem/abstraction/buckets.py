@@ -93,7 +93,9 @@ def _find(lookup: Lookup, holdings: np.ndarray, boards: np.ndarray, streets: np.
             same = same and boards[end, place] == boards[start, place]
         if not same:
             run = slice(start, end)
-            textures[run] = clusters_on(lookup, boards[start], np.int64(streets[start]), holdings[run], clusters[run])
+            textures[run] = clusters_on(
+                lookup, boards[start], np.int64(streets[start]), holdings[run], clusters[run]
+            )
             start = end
     return textures, clusters
 
@@ -129,7 +131,9 @@ class Abstraction:
             and centres.shape == (*strengths.shape, BANDS)
             and len(centres) in (1, textures)
             and 1 <= centres.shape[1] <= MAX_CLUSTERS
-            for centres, strengths, textures in zip(self.centres, self.strengths[1:], TEXTURES[1:], strict=True)
+            for centres, strengths, textures in zip(
+                self.centres, self.strengths[1:], TEXTURES[1:], strict=True
+            )
         )
         if not fits or not all(((shares >= 0) & (shares < 1)).all() for shares in self.strengths):
             raise ValueError("its buckets have the wrong shape")

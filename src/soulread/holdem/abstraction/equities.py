@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from soulread.holdem.cards import DECK
-from soulread.holdem.showdown import _BIT, _rank
+from soulread.holdem.showdown import CARD_BITS, rank_of
 
 HOLDINGS = np.array(list(combinations(range(DECK), 2)), np.uint8)
 HOLDING = np.zeros((DECK, DECK), np.uint16)  # Two cards, in either order, to their row of HOLDINGS.
@@ -32,7 +32,9 @@ _GRADE = np.rint((GRADES - 1) * (1 - np.linspace(1, 0, 2 * OPPOSING + 1) ** 0.6)
 PROFILE = np.clip(np.linspace(0, BANDS, GRADES)[:, None] - np.arange(BANDS), 0, 1).astype(np.float32)
 
 # The same in 255ths, four bands to a word, so that one addition serves four. The rivers of one turn fit.
-_WORDS = (np.rint(PROFILE * 255).astype(np.int64) << 16 * (np.arange(BANDS) % 4)).reshape(GRADES, 2, 4).sum(axis=2)
+_WORDS = (
+    (np.rint(PROFILE * 255).astype(np.int64) << 16 * (np.arange(BANDS) % 4)).reshape(GRADES, 2, 4).sum(axis=2)
+)
 
 
 class Memo(NamedTuple):
@@ -58,9 +60,11 @@ def canonical(board: np.ndarray) -> tuple[int, int]:
     """A number that the board shares with those that differ only by suits or order, and its renaming."""
     held = 0
     for card in board:
-        held |= _BIT[card]
+        held |= CARD_BITS[card]
     c, d, h, s = held & 0xFFFF, (held >> 16) & 0xFFFF, (held >> 32) & 0xFFFF, held >> 48
-    renaming = _RENAMING[(d > c) + (h > c) + (s > c), (c >= d) + (h > d) + (s > d), (c >= h) + (d >= h) + (s > h)]
+    renaming = _RENAMING[
+        (d > c) + (h > c) + (s > c), (c >= d) + (h > d) + (s > d), (c >= h) + (d >= h) + (s > h)
+    ]
     number = 0
     for card in board:
         renamed, place = card // 4 * 4 + _RENAMINGS[renaming, card % 4], 0
@@ -75,7 +79,7 @@ def order_holdings(board: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np
     """Those of `among` that a full board leaves, weakest first, and for each where its run of ties ends."""
     shared, in_suit, flush = 0, np.zeros(4, np.int64), -1
     for card in board:
-        shared |= _BIT[card]
+        shared |= CARD_BITS[card]
         in_suit[card % 4] += 1
         if in_suit[card % 4] == 3:
             flush = card % 4
@@ -84,10 +88,10 @@ def order_holdings(board: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np
     kinds, keys = np.full(len(among), -1), np.empty(26 * 26, np.int64)
     for index, holding in enumerate(among):
         low, high = HOLDINGS[holding, 0], HOLDINGS[holding, 1]
-        if not shared & (_BIT[low] | _BIT[high]):
+        if not shared & (CARD_BITS[low] | CARD_BITS[high]):
             kind = 26 * (low // 4 + 13 * (low % 4 == flush)) + high // 4 + 13 * (high % 4 == flush)
             if not size[kind]:
-                keys[found] = _rank(shared | _BIT[low] | _BIT[high]) << 10 | kind
+                keys[found] = rank_of(shared | CARD_BITS[low] | CARD_BITS[high]) << 10 | kind
                 found += 1
             size[kind] += 1
             live += 1
@@ -152,9 +156,9 @@ def profiles(rivers: Memo, board: np.ndarray) -> np.ndarray:
     dealt = found = 0
     for place, card in enumerate(board):
         full[place] = card
-        dealt |= _BIT[card]
+        dealt |= CARD_BITS[card]
     for unseen in range(DECK):
-        if not dealt & _BIT[unseen]:
+        if not dealt & CARD_BITS[unseen]:
             rest[found] = unseen
             found += 1
     total, share = np.zeros((len(HOLDINGS), BANDS), np.float32), 1 / 255 / (1, 46, 47 * 46 // 2)[missing]

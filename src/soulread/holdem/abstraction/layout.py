@@ -46,10 +46,10 @@ def normalised(layout: Layout, weights: np.ndarray, floor: float) -> np.ndarray:
     A bucket with no weight checks or calls.
     """
     tree, chances = layout.tree, np.zeros(len(weights), np.float32)
-    for node in np.flatnonzero(tree.branches):
+    for node in range(len(tree.branches)):
         branches, clusters = tree.branches[node], layout.shape[tree.street[node], 1]
         call = int(tree.committed[node, 0] != tree.committed[node, 1])
-        for block in range(layout.starts[node], layout.starts[node + 1], branches * clusters):
+        for block in range(layout.starts[node], layout.starts[node + 1], max(1, branches * clusters)):
             for start in range(block, block + clusters):
                 places = range(start, start + branches * clusters, clusters)
                 total = kept = 0.0
@@ -66,8 +66,43 @@ def normalised(layout: Layout, weights: np.ndarray, floor: float) -> np.ndarray:
 
 
 @njit(cache=True)
+def in_steps(layout: Layout, chances: np.ndarray, steps: int) -> np.ndarray:
+    """Probabilities as whole numbers that sum to `steps` in every bucket."""
+    tree, whole = layout.tree, np.empty(len(chances), np.uint8)
+    for node in range(len(tree.branches)):
+        branches, clusters = tree.branches[node], layout.shape[tree.street[node], 1]
+        for block in range(layout.starts[node], layout.starts[node + 1], max(1, branches * clusters)):
+            for start in range(block, block + clusters):
+                total, given = 0.0, 0
+                for place in range(start, start + branches * clusters, clusters):
+                    total += chances[place]
+                    whole[place] = int(total * steps + 0.5) - given
+                    given += whole[place]
+    return whole
+
+
+@njit(cache=True)
+def toggle_implied(layout: Layout, weights: np.ndarray, steps: int) -> None:
+    """Blank each bucket's first weight, which the others imply, for a smaller file. Or undo that."""
+    tree = layout.tree
+    for node in range(len(tree.branches)):
+        branches, clusters = tree.branches[node], layout.shape[tree.street[node], 1]
+        for block in range(layout.starts[node], layout.starts[node + 1], max(1, branches * clusters)):
+            for start in range(block, block + clusters):
+                rest = steps
+                for place in range(start, start + branches * clusters, clusters):
+                    rest -= weights[place]
+                weights[start] = rest % 256
+
+
+@njit(cache=True)
 def look_up(
-    layout: Layout, weights: np.ndarray, nodes: np.ndarray, textures: np.ndarray, clusters: np.ndarray, actions: int
+    layout: Layout,
+    weights: np.ndarray,
+    nodes: np.ndarray,
+    textures: np.ndarray,
+    clusters: np.ndarray,
+    actions: int,
 ) -> np.ndarray:
     """[rows, actions]: each row's weights, scaled to sum to 1. A row with none checks or calls."""
     tree, chances = layout.tree, np.zeros((len(nodes), actions), np.float32)

@@ -1,7 +1,7 @@
 """One player's counterfactual values for a whole range of holdings at once, and CFR's update from them.
 
-A line that the opponent's range seldom takes is followed only now and then, and weighs more when it is. With a
-`threshold` of 0 every line is followed, and with 1 about one at each of the opponent's turns.
+A line that the opponent's range seldom takes is followed only now and then, and weighs more when it is.
+With a `threshold` of 0 every line is followed, and with 1 about one at each of the opponent's turns.
 
 The top of the tree, the trunk, is walked twice: to spread the opponent's range to the limbs below it, and to
 gather their values. Limbs share no node, so threads take them in any order and the result is the same.
@@ -46,8 +46,10 @@ def _uniform(seed: int, board: int, node: int) -> float:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs: np.ndarray, first_limb: int) -> np.ndarray:
-    """Depth first from `root`, for every board. `limbs` is [limb, board, holding]: ranges in, and values out."""
+def _walk(
+    layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs: np.ndarray, first_limb: int
+) -> np.ndarray:
+    """Depth first from `root`, on every board. `limbs`, [limb, board, holding], holds ranges or values."""
     tree, mine, theirs, average = layout.tree, job.mine, job.theirs, job.average
     cards, ends, clusters = deals.cards, deals.ends, deals.clusters
     boards, count = ends.shape
@@ -98,13 +100,17 @@ def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs:
                     while low < U(count):
                         high = U(ends[board, low])
                         for tied in range(low, high):
-                            value[d, tied] = mass - with_card[cards[board, 0, tied]] - with_card[cards[board, 1, tied]]
+                            value[d, tied] = (
+                                mass - with_card[cards[board, 0, tied]] - with_card[cards[board, 1, tied]]
+                            )
                         for tied in range(low, high):
                             mass += reach[d, tied]
                             with_card[cards[board, 0, tied]] += reach[d, tied]
                             with_card[cards[board, 1, tied]] += reach[d, tied]
                         for tied in range(low, high):
-                            value[d, tied] += mass - with_card[cards[board, 0, tied]] - with_card[cards[board, 1, tied]]
+                            value[d, tied] += (
+                                mass - with_card[cards[board, 0, tied]] - with_card[cards[board, 1, tied]]
+                            )
                         low = high
                     for h in range(count):
                         blocked = with_card[cards[board, 0, h]] + with_card[cards[board, 1, h]]
@@ -143,7 +149,9 @@ def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs:
                     for h in range(count):
                         outcome[d, U(branch), h] = value[d + U(1), h]
                     for h in range(count):
-                        value[d, h] += chance[d, U(branch), clusters[board, street, h]] * outcome[d, U(branch), h]
+                        value[d, h] += (
+                            chance[d, U(branch), clusters[board, street, h]] * outcome[d, U(branch), h]
+                        )
                 else:
                     for h in range(count):
                         value[d, h] += value[d + U(1), h]
@@ -160,7 +168,9 @@ def _walk(layout: Layout, deals: Deals, job: Pass, phase: int, root: int, limbs:
                             break
                     else:
                         for h in range(count):
-                            reach[d + U(1), h] = reach[d, h] * chance[d, U(branch), clusters[board, street, h]]
+                            reach[d + U(1), h] = (
+                                reach[d, h] * chance[d, U(branch), clusters[board, street, h]]
+                            )
                             mass += reach[d + U(1), h]
                         enough = job.threshold * count
                         if mass > 0 and (mass >= enough or tree.branches[tree.first[node] + branch] == 0):
@@ -200,5 +210,9 @@ def traverse(layout: Layout, deals: Deals, job: Pass, pool: Executor | None = No
     first, end = (int(place) for place in np.searchsorted(layout.tree.depth, [TRUNK, TRUNK + 1]))
     limbs = np.zeros((end - first, *deals.ends.shape), F)
     _walk(layout, deals, job, SPREAD, 0, limbs, first)
-    list((pool.map if pool else map)(lambda root: _walk(layout, deals, job, LIMB, root, limbs, first), range(first, end)))
+    list(
+        (pool.map if pool else map)(
+            lambda root: _walk(layout, deals, job, LIMB, root, limbs, first), range(first, end)
+        )
+    )
     return _walk(layout, deals, job, GATHER, 0, limbs, first) / deals.pairs

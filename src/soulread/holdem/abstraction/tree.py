@@ -48,14 +48,16 @@ def betting_tree(rules: Rules) -> Tree:
     level, start = post_blinds(1, rules=rules), 0
     parents, actions, levels = [np.array([-1])], [np.array([-1])], []
     while len(level):
-        levels.append({name: level[name].copy() for name in ("seat", "street", "committed", "folded", "turn")})
+        levels.append(
+            {name: level[name].copy() for name in ("seat", "street", "committed", "folded", "turn")}
+        )
         rows, taken = np.nonzero(level["legal"] * ~level["over"][:, None])
         parents.append(start + rows)
         actions.append(taken)
         start += len(level)
         if start + len(rows) > MAX_NODES:
             raise SoulreadError(
-                f"These rules allow more than {MAX_NODES:,} betting sequences, which is the most that a table "
+                f"These rules allow more than {MAX_NODES:,} betting sequences, the most that a table "
                 "holds. Choose fewer or larger bet sizes, or a shorter stack."
             )
         level = level[rows]

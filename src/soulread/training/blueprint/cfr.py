@@ -53,7 +53,9 @@ class Cfr:
     def rounds(self, count: int, state: object, job: Job, name: str) -> Iterator[tuple[int, float]]:
         """Each round that is left to do, and its weight: later ones count for more."""
         with self._threads():
-            for index in progress(job.checkpoints.steps(name, count, (state, self.rng)), f"CFR rounds, {name}"):
+            for index in progress(
+                job.checkpoints.steps(name, count, (state, self.rng)), f"CFR rounds, {name}"
+            ):
                 yield index, (index + 1) / count
 
     def learn(self, learner: Player, opponent: Player, weight: float, share: float = 1.0) -> None:

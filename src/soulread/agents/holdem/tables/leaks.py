@@ -39,7 +39,9 @@ def _matrix(shift: Shift, legal: list[int], all_in: int) -> np.ndarray:
         "any": actions >= FOLD,
     }
     targets = {"fold": legal[0], "call": CALL, "small": sized[0], "big": sized[-1], "all in": legal[-1]}
-    target = np.full(len(legal), 1 / len(legal)) if shift.target == "any" else actions == targets[shift.target]
+    target = (
+        np.full(len(legal), 1 / len(legal)) if shift.target == "any" else actions == targets[shift.target]
+    )
     moved = shift.share * sources[shift.source]
     return np.diag(1 - moved) + np.outer(moved, target)
 
@@ -63,7 +65,9 @@ def transfers(table: Table, leaks: list[Leak]) -> Transfers:
         for column, leak in enumerate(leaks if legal else []):
             product = np.tile(np.eye(len(legal)), (STRENGTH_BANDS, 1, 1))
             for shift in leak:
-                held = (shift.strength[0] < middles) & (middles < shift.strength[1]) & (street in shift.streets)
+                held = (
+                    (shift.strength[0] < middles) & (middles < shift.strength[1]) & (street in shift.streets)
+                )
                 product[held] = product[held] @ _matrix(shift, legal, actions - 1)
             moved[index, :, : len(legal), : len(legal), column] = product.transpose(0, 2, 1)
     band = np.zeros((4, *table.abstraction.shape.max(axis=0)), np.uint8)
@@ -75,10 +79,10 @@ def transfers(table: Table, leaks: list[Leak]) -> Transfers:
 @njit(cache=True)
 def _move(layout: Layout, weights: np.ndarray, leaks: Transfers) -> np.ndarray:
     tree, result = layout.tree, np.zeros(len(weights), np.float32)
-    for node in np.flatnonzero(tree.branches):
+    for node in range(len(tree.branches)):
         branches, street, spot = tree.branches[node], tree.street[node], leaks.spot[node]
         textures, clusters = layout.shape[street]
-        for texture in range(textures):
+        for texture in range(textures if branches else 0):
             for cluster in range(clusters):
                 start = layout.starts[node] + texture * branches * clusters + cluster
                 band = leaks.band[street, texture, cluster]
@@ -90,6 +94,11 @@ def _move(layout: Layout, weights: np.ndarray, leaks: Transfers) -> np.ndarray:
     return result
 
 
+def transferred(table: Table, moves: Transfers) -> Table:
+    """The table after the first leak of `moves`."""
+    return table.playing(_move(table.layout, table.weights, moves), FINE_STEPS)
+
+
 def leaky(table: Table, leak: Leak) -> Table:
     """The player who follows `table` but for the leak."""
-    return table.playing(_move(table.layout, table.weights, transfers(table, [leak])), FINE_STEPS)
+    return transferred(table, transfers(table, [leak]))

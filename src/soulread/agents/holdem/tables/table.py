@@ -1,19 +1,19 @@
 """A strategy for every betting node and bucket, as an agent."""
 
-import lzma
+import bz2
 
 import numpy as np
 
-from soulread.agents.holdem.storage import Saved
+from soulread.agents.holdem.storage import Saved, write_agent
 from soulread.core.files import StrPath
 from soulread.holdem.abstraction.buckets import STREETS, Abstraction
-from soulread.holdem.abstraction.layout import Layout, look_up, normalised
+from soulread.holdem.abstraction.layout import Layout, in_steps, look_up, normalised, toggle_implied
 from soulread.holdem.abstraction.tree import betting_tree, paths
 from soulread.holdem.rules import Rules
 from soulread.holdem.view import View, memoryless
 
 # Probabilities are kept in whole steps. Finer ones would store mostly the solver's noise.
-STEPS = 24
+STEPS = 20
 
 
 @memoryless
@@ -27,21 +27,23 @@ class Table:
         self.rules, self.abstraction, self.weights = rules, abstraction, weights
         self.layout = Layout.of(betting_tree(rules), abstraction.shape)
         if weights.shape != (self.layout.size,):
-            raise ValueError(f"its table has {weights.size:,} entries, and its rules need {self.layout.size:,}")
+            raise ValueError(
+                f"its table has {weights.size:,} entries, and its rules need {self.layout.size:,}"
+            )
 
     @classmethod
     def of(cls, rules: Rules, abstraction: Abstraction, weights: np.ndarray, steps: int = STEPS) -> "Table":
         """From any numbers in proportion to the probabilities."""
-        chances = normalised(Layout.of(betting_tree(rules), abstraction.shape), weights, 0.5 / steps)
-        chances *= steps
-        return cls(rules, abstraction, np.rint(chances, out=chances).astype(np.uint8))
+        layout = Layout.of(betting_tree(rules), abstraction.shape)
+        chances = normalised(layout, weights.astype(np.float32, copy=False), 0.5 / steps)
+        return cls(rules, abstraction, in_steps(layout, chances, steps))
 
     def playing(self, chances: np.ndarray, steps: int = STEPS) -> "Table":
         """Another strategy with the same rules and buckets."""
         return Table.of(self.rules, self.abstraction, chances, steps)
 
     def chances(self) -> np.ndarray:
-        return normalised(self.layout, self.weights, 0.0)
+        return normalised(self.layout, self.weights.astype(np.float32), 0.0)
 
     def locate(self, view: View) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each row's node, texture and cluster."""
@@ -51,34 +53,35 @@ class Table:
     def probabilities(self, view: View) -> np.ndarray:
         return look_up(self.layout, self.weights, *self.locate(view), len(self.rules.actions))
 
-    def tensors(self) -> dict[str, np.ndarray]:
+    def packed(self) -> np.ndarray:
+        weights = self.weights.copy()
+        toggle_implied(self.layout, weights, STEPS)
+        return np.frombuffer(bz2.compress(weights.tobytes()), np.uint8)
+
+    @classmethod
+    def unpacked(cls, rules: Rules, abstraction: Abstraction, packed: np.ndarray) -> "Table":
+        size = Layout.of(betting_tree(rules), abstraction.shape).size
+        try:
+            weights = bz2.BZ2Decompressor().decompress(packed.tobytes(), max_length=size + 1)
+        except OSError as error:
+            raise ValueError(f"its table cannot be unpacked ({error})") from None
+        table = cls(rules, abstraction, np.frombuffer(weights, np.uint8).copy())
+        toggle_implied(table.layout, table.weights, STEPS)
+        return table
+
+    def tensors(self, prefix: str = "") -> dict[str, np.ndarray]:
+        centres, strengths = enumerate(self.abstraction.centres, 1), enumerate(self.abstraction.strengths)
         return {
-            "table": pack(self.weights),
-            **{f"centres {street + 1}": centres for street, centres in enumerate(self.abstraction.centres)},
-            **{f"strengths {street}": shares for street, shares in enumerate(self.abstraction.strengths)},
+            f"{prefix}table": self.packed(),
+            **{f"{prefix}centres {street}": values for street, values in centres},
+            **{f"{prefix}strengths {street}": values for street, values in strengths},
         }
 
     def save(self, folder: StrPath) -> None:
         write_agent(folder, self.KIND, self.rules, Saved({}, self.tensors()))
 
     @classmethod
-    def load(cls, saved: Saved) -> "Table":
-        centres = [saved.tensors[f"centres {street}"] for street in range(1, STREETS)]
-        strengths = [saved.tensors[f"strengths {street}"] for street in range(STREETS)]
-        abstraction = Abstraction(centres, strengths)
-        layout = Layout.of(betting_tree(saved.rules), abstraction.shape)
-        return cls(saved.rules, abstraction, unpack(saved.tensors["table"], layout))
-
-
-def pack(weights: np.ndarray) -> np.ndarray:
-    return np.frombuffer(lzma.compress(weights.tobytes(), preset=3), np.uint8)
-
-
-def unpack(packed: np.ndarray, layout: Layout) -> np.ndarray:
-    try:
-        weights = lzma.LZMADecompressor().decompress(packed.tobytes(), max_length=layout.size + 1)
-    except lzma.LZMAError as error:
-        raise ValueError(f"its table cannot be unpacked ({error})") from None
-    if len(weights) != layout.size:
-        raise ValueError("its table does not fit its rules and buckets")
-    return np.frombuffer(weights, np.uint8).copy()
+    def load(cls, saved: Saved, prefix: str = "") -> "Table":
+        centres = [saved.tensors[f"{prefix}centres {street}"] for street in range(1, STREETS)]
+        strengths = [saved.tensors[f"{prefix}strengths {street}"] for street in range(STREETS)]
+        return cls.unpacked(saved.rules, Abstraction(centres, strengths), saved.tensors[f"{prefix}table"])

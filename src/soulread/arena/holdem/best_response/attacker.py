@@ -1,4 +1,4 @@
-"""What the true best response wins, flop by flop. After the flop it is exact: every turn, river and holding."""
+"""What the true best response wins, flop by flop. It is exact over every turn, river and holding."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from soulread.agents.holdem.tables.table import Table
-from soulread.arena.holdem.best_response.river import Rivers, river_values
+from soulread.arena.holdem.best_response.river import Rivers, index_places, river_values
 from soulread.arena.holdem.best_response.street import gather, spread
 from soulread.holdem.abstraction.buckets import STARTING_HAND, clusters_on
 from soulread.holdem.abstraction.equities import EVERY_HOLDING, HOLDINGS, order_holdings
@@ -21,12 +21,19 @@ class TrueBestResponse:
     """`deck` may be any nine or more cards. Results are the attacker's mbb a hand, over both seats."""
 
     def __init__(self, target: Table, deck: Sequence[int] = range(DECK)) -> None:
-        self.target, self.layout, self.chances, self.deck = target, target.layout, target.chances(), list(deck)
+        self.target, self.layout, self.chances, self.deck = (
+            target,
+            target.layout,
+            target.chances(),
+            list(deck),
+        )
         self.in_deck = np.isin(HOLDINGS, self.deck).all(axis=1)
 
     def _clusters(self, board: list[int], holdings: np.ndarray) -> tuple[int, np.ndarray]:
         clusters, cards = np.empty(len(holdings), np.uint8), np.array(board, np.int8)
-        return clusters_on(self.target.abstraction.lookup, cards, len(board) - 2, holdings, clusters), clusters
+        return clusters_on(
+            self.target.abstraction.lookup, cards, len(board) - 2, holdings, clusters
+        ), clusters
 
     def _live(self, board: list[int]) -> np.ndarray:
         return self.in_deck & ~WITH_CARD[board].any(axis=0)
@@ -35,7 +42,7 @@ class TrueBestResponse:
         rows = []
         for river in (card for card in self.deck if card not in board):
             holdings, ends = order_holdings(np.array([*board, river], np.int8), EVERY_HOLDING[self.in_deck])
-            rows.append((holdings, ends, *self._clusters([*board, river], holdings)))
+            rows.append((holdings, *self._clusters([*board, river], holdings), *index_places(holdings, ends)))
         return Rivers(*map(np.array, zip(*rows, strict=True)))
 
     def _values(self, seat: int, board: list[int], roots: np.ndarray, reach: np.ndarray) -> np.ndarray:
@@ -47,12 +54,14 @@ class TrueBestResponse:
         if street + 1 == RIVER:
             total = river_values(self.layout, self.chances, seat, self._rivers(board), leaves, ranges)
         else:
-            total = sum(self._values(seat, [*board, card], leaves, ranges) for card in self.deck if card not in board)
+            total = sum(
+                self._values(seat, [*board, card], leaves, ranges) for card in self.deck if card not in board
+            )
         total /= len(self.deck) - len(board) - 4  # The cards that may come, given both holdings.
         return gather(self.layout, seat, lines, len(roots), total) * live
 
     def _preflop(self, chances: np.ndarray, seat: int) -> tuple[np.ndarray, np.ndarray]:
-        """The nodes where the first street ends, and [node, holding] the chance that `seat` plays that way."""
+        """The nodes where the first street ends, and [node, holding] the chance that `seat` plays so."""
         start = np.zeros(1, np.int64), np.ones((1, len(HOLDINGS)), np.float32)
         lines = spread(self.layout, chances, 1 - seat, PREFLOP, 0, STARTING_HAND.astype(np.uint8), *start)
         tree = self.layout.tree
@@ -65,10 +74,13 @@ class TrueBestResponse:
         return float(total) / (2 * pairs) * self.target.rules.mbb_per_chip
 
     def on_flop(self, flop: list[int], preflop: np.ndarray) -> float:
-        """Before the flop it plays by `preflop`, a table's chances. The mean over all flops is what it wins."""
+        """It opens by `preflop`, a table's chances. The mean over all flops is what it wins."""
         total = 0.0
         for seat in range(2):
-            (mine, played), (theirs, reach) = self._preflop(preflop, seat), self._preflop(self.chances, 1 - seat)
+            (mine, played), (theirs, reach) = (
+                self._preflop(preflop, seat),
+                self._preflop(self.chances, 1 - seat),
+            )
             roots, my_rows, their_rows = np.intersect1d(mine, theirs, return_indices=True)
             total += (played[my_rows] * self._values(seat, flop, roots, reach[their_rows])).sum(dtype=float)
         return self._mbb(total)
@@ -84,7 +96,9 @@ class TrueBestResponse:
             def best(node: int, seat: int = seat, at_ends: dict = at_ends) -> np.ndarray:
                 if tree.branches[node] == 0 or tree.street[node] > PREFLOP:
                     return at_ends.get(node, np.zeros(len(HOLDINGS)))
-                return (np.max if tree.seat[node] == seat else np.sum)([*map(best, tree.children(node))], axis=0)
+                return (np.max if tree.seat[node] == seat else np.sum)(
+                    [*map(best, tree.children(node))], axis=0
+                )
 
             total += best(0).sum()
         return self._mbb(total)

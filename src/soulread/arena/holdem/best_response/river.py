@@ -15,12 +15,34 @@ ALL = len(HOLDINGS)
 
 
 class Rivers(NamedTuple):
-    """Each river card of one turn, with its holdings in order of rank."""
+    """Each river card of one turn. A holding's place is in the order of rank, weakest first.
 
-    holdings: np.ndarray  # [river, holding]
-    ends: np.ndarray  # [river, holding]: where its run of ties ends.
+    A range is summed as it runs: once over all places, and for each card over the places that have it.
+    """
+
+    holdings: np.ndarray  # [river, place]
     textures: np.ndarray
-    clusters: np.ndarray  # [river, holding]
+    clusters: np.ndarray  # [river, place]
+    by_card: np.ndarray  # [river, card, holdings with it]: places.
+    cards: np.ndarray  # [river, place, 2]
+    bounds: (
+        np.ndarray
+    )  # [river, place, 6]: where its ties start and end, in the sum over all and in its cards'.
+
+
+def index_places(holdings: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`by_card`, `cards` and `bounds` for one river."""
+    count = len(holdings)
+    present, cards = np.unique(HOLDINGS[holdings], return_inverse=True)
+    keys = np.sort((cards * count + np.arange(count)[:, None]).ravel())
+    ties = np.stack([np.searchsorted(ends, ends), ends], axis=1)
+    in_cards = np.searchsorted(keys, cards[:, :, None] * count + ties[:, None]) + cards[:, :, None]
+    bounds = np.hstack([ties, in_cards.reshape(count, 4)])
+    return (
+        (keys % count).reshape(len(present), -1).astype(np.uint16),
+        cards.astype(np.uint8),
+        bounds.astype(np.uint16),
+    )
 
 
 @njit("f4[:, ::1](i8)", cache=True)
@@ -33,16 +55,29 @@ def _rows(count: int) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def _play(
-    layout: Layout, chances: np.ndarray, seat: int, rivers: Rivers, roots: np.ndarray, rows: np.ndarray, ranges: np.ndarray, out: np.ndarray
+    layout: Layout,
+    chances: np.ndarray,
+    seat: int,
+    rivers: Rivers,
+    roots: np.ndarray,
+    rows: np.ndarray,
+    ranges: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     """Sum the attacker's values over the rivers, for LANES roots with one tree, from and to these `rows`."""
-    tree, ends, clusters = layout.tree, rivers.ends, rivers.clusters
-    count, width, levels = ends.shape[1], layout.shape[3, 1], tree.depth[-1] + 1
+    tree, clusters, by_card, cards, bounds = (
+        layout.tree,
+        rivers.clusters,
+        rivers.by_card,
+        rivers.cards,
+        rivers.bounds,
+    )
+    count, width, levels = clusters.shape[1], layout.shape[3, 1], tree.depth[-1] + 1
     nodes, branch_at = np.empty((levels, LANES), np.int64), np.empty(levels, np.int64)
     # By level: the target's chance of playing this way with each cluster, and the attacker's values.
     path, value = _rows(levels * width), _rows(levels * count)
     held, shown, with_card = _rows(count), _rows(count), _rows(DECK)
-    low, high = np.empty(count, np.uint8), np.empty(count, np.uint8)
+    below, below_by_card = _rows(count + 1), _rows(2 * count + DECK)
     reach, values = _rows(ALL), _rows(ALL)
     for lane in range(LANES):
         nodes[0, lane] = roots[lane]
@@ -51,11 +86,9 @@ def _play(
     for k in range(width):
         store(path, k, splat(1))
 
-    for river in range(len(ends)):
+    for river in range(len(clusters)):
         for h in range(count):
-            holding = rivers.holdings[river, h]
-            low[h], high[h] = HOLDINGS[holding, 0], HOLDINGS[holding, 1]
-            store(held, h, load(reach, holding))
+            store(held, h, load(reach, rivers.holdings[river, h]))
             store(value, h, splat(-np.inf if tree.branches[roots[0]] and tree.seat[roots[0]] == seat else 0))
         level, branch_at[0] = 0, 0
         while level >= 0:
@@ -91,35 +124,31 @@ def _play(
                     store(value, into + h, larger(old, new) if is_choice else old + new)
             else:
                 chips, mass = min(tree.committed[node, 0], tree.committed[node, 1]), splat(0)
-                for card in range(DECK):
-                    store(with_card, card, mass)
-                if tree.folded[node] >= 0:
-                    stake = splat(-chips if tree.folded[node] == seat else chips)
-                    for h in range(count):
-                        weight = load(held, h) * load(path, level * width + clusters[river, h])
-                        mass = mass + weight
-                        store(with_card, low[h], load(with_card, low[h]) + weight)
-                        store(with_card, high[h], load(with_card, high[h]) + weight)
-                        store(shown, h, weight)
-                else:
-                    # Wins less losses are those below, and those below or level, less all.
-                    stake, start = splat(chips), np.uint64(0)
-                    while start < np.uint64(count):
-                        end = np.uint64(ends[river, start])
-                        for h in range(start, end):
-                            store(shown, h, mass - load(with_card, low[h]) - load(with_card, high[h]))
-                        for h in range(start, end):
-                            weight = load(held, h) * load(path, level * width + clusters[river, h])
-                            mass = mass + weight
-                            store(with_card, low[h], load(with_card, low[h]) + weight)
-                            store(with_card, high[h], load(with_card, high[h]) + weight)
-                        for h in range(start, end):
-                            store(shown, h, load(shown, h) + mass - load(with_card, low[h]) - load(with_card, high[h]))
-                        start = end
-                sign = splat(1 if tree.folded[node] >= 0 else -1)
+                is_shown, stake = tree.folded[node] < 0, splat(-chips if tree.folded[node] == seat else chips)
                 for h in range(count):
-                    opposing = mass - load(with_card, low[h]) - load(with_card, high[h])
-                    old, new = load(value, into + h), stake * (load(shown, h) + sign * opposing)
+                    weight = load(held, h) * load(path, level * width + clusters[river, h])
+                    store(shown, h, weight)
+                    mass = mass + weight
+                    if is_shown:
+                        store(below, h + 1, mass)
+                for card in range(by_card.shape[1]):
+                    running = splat(0)
+                    for index in range(by_card.shape[2]):
+                        running = running + load(shown, by_card[river, card, index])
+                        if is_shown:
+                            store(below_by_card, card * (by_card.shape[2] + 1) + index + 1, running)
+                    store(with_card, card, running)
+                for h in range(count):
+                    opposing = (
+                        mass - load(with_card, cards[river, h, 0]) - load(with_card, cards[river, h, 1])
+                    )
+                    if is_shown:  # Wins less losses are those below, and those below or level, less all.
+                        won = load(below, bounds[river, h, 0]) + load(below, bounds[river, h, 1]) - opposing
+                        for bound in range(2, 6):
+                            won = won - load(below_by_card, bounds[river, h, bound])
+                    else:
+                        won = opposing + load(shown, h)
+                    old, new = load(value, into + h), stake * won
                     store(value, into + h, larger(old, new) if is_choice else old + new)
             level -= 1
         for h in range(count):

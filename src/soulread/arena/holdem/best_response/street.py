@@ -1,4 +1,4 @@
-"""One street before the river: the target's range goes down its betting, and the attacker's values come back."""
+"""A street before the river: the target's range goes down it, and the attacker's values come back."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,14 @@ class Lines(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def spread(
-    layout: Layout, chances: np.ndarray, seat: int, street: int, texture: int, clusters: np.ndarray, roots: np.ndarray, reach: np.ndarray
+    layout: Layout,
+    chances: np.ndarray,
+    seat: int,
+    street: int,
+    texture: int,
+    clusters: np.ndarray,
+    roots: np.ndarray,
+    reach: np.ndarray,
 ) -> Lines:
     tree, width = layout.tree, layout.shape[street, 1]
     most = len(roots) + tree.branches[tree.street == street].sum()
@@ -64,7 +71,9 @@ def opposing(reach: np.ndarray) -> np.ndarray:
             with_card[HOLDINGS[holding, 0]] += reach[holding]
             with_card[HOLDINGS[holding, 1]] += reach[holding]
     for holding in range(ALL):
-        sums[holding] = total - with_card[HOLDINGS[holding, 0]] - with_card[HOLDINGS[holding, 1]] + reach[holding]
+        sums[holding] = (
+            total - with_card[HOLDINGS[holding, 0]] - with_card[HOLDINGS[holding, 1]] + reach[holding]
+        )
     return sums
 
 
@@ -86,7 +95,11 @@ def gather(layout: Layout, seat: int, lines: Lines, roots: int, leaf_values: np.
         elif not started[place]:
             own[:] = 0
         if parent >= 0:
-            above, is_first, is_choice = values[parent], not started[parent], tree.seat[lines.nodes[parent]] == seat
+            above, is_first, is_choice = (
+                values[parent],
+                not started[parent],
+                tree.seat[lines.nodes[parent]] == seat,
+            )
             for holding in range(ALL):
                 merged = max(above[holding], own[holding]) if is_choice else above[holding] + own[holding]
                 above[holding] = own[holding] if is_first else merged

@@ -1,0 +1,67 @@
+"""The types of opponent that `adaptive` tells apart, and those that it learns a response to."""
+
+from soulread.agents.holdem.tables.leaks import ALWAYS, POSTFLOP, Leak, Shift
+from soulread.holdem.engine import PREFLOP
+
+NO_LEAK = "sound"
+STREETS = {"": ALWAYS, " after the flop": POSTFLOP, " before the flop": (PREFLOP,)}
+DEGREES = {"a little": 0.3, "much": 0.75}
+
+
+def _habits(share: float, streets: tuple[int, ...]) -> dict[str, Leak]:
+    calls, passive = Shift("fold", "call", share, streets), Shift("raise", "call", share, streets)
+    folds, honest = (
+        Shift("call", "fold", share, streets, (0, 0.8)),
+        Shift("raise", "fold", share, streets, (0, 0.7)),
+    )
+    bets = Shift("check", "small", share / 2, streets), Shift("check", "big", share / 2, streets)
+    raises = Shift("call", "big", share / 2, streets), Shift("fold", "small", share / 2, streets)
+    return {
+        "calls": (calls,),
+        "folds": (folds,),
+        "seldom bluffs": (honest,),
+        "seldom raises": (passive,),
+        "bets": bets,
+        "bets and raises": (*bets, *raises),
+        "calls and seldom raises": (calls, passive),
+        "folds and seldom bluffs": (honest, folds),
+    }
+
+
+TYPES: dict[str, Leak] = {
+    NO_LEAK: (),
+    "only calls": (Shift("any", "call", 1),),
+    "only folds": (Shift("any", "fold", 1),),
+    "only goes all in": (Shift("any", "all in", 1),),
+    "plays at random": (Shift("any", "any", 1),),
+    "often plays at random": (Shift("any", "any", 0.4),),
+    "plays its cards face up": (
+        Shift("any", "fold", 1, ALWAYS, (0, 0.35)),
+        Shift("raise", "call", 1, ALWAYS, (0, 0.8)),
+        Shift("any", "big", 0.8, ALWAYS, (0.85, 1)),
+    ),
+    **{
+        f"{habit}{where}, {degree}": leak
+        for where, streets in STREETS.items()
+        for degree, share in DEGREES.items()
+        for habit, leak in _habits(share, streets).items()
+    },
+}
+
+# The confidence of each restricted Nash response. A gross leak pays so well that little is needed.
+RESPONSES = {
+    "only calls": 0.35,
+    "only goes all in": 0.5,
+    "plays at random": 0.5,
+    "plays its cards face up": 0.6,
+    "calls, much": 0.4,
+    "calls after the flop, much": 0.4,
+    "calls after the flop, a little": 0.5,
+    "folds, much": 0.6,
+    "folds after the flop, much": 0.6,
+    "folds and seldom bluffs before the flop, much": 0.6,
+    "seldom raises, much": 0.6,
+    "bets after the flop, much": 0.6,
+    "bets and raises, much": 0.4,
+    "bets and raises after the flop, a little": 0.6,
+}
