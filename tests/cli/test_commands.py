@@ -73,7 +73,8 @@ def test_holdem_commands(command):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("solve chess", "Unknown game 'chess'"),
+        ("solve kuhn_pokr", "Unknown game 'kuhn_pokr'"),
+        ("solve chess", "too large"),
         ("solve kuhn_poker --target 0", "target"),
         ("solve kuhn_poker --target nan", "target"),
         ("solve kuhn_poker --out half.json/x.json", "Cannot write half.json/x.json"),

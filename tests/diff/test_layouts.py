@@ -16,7 +16,7 @@ from soulread.settings.overrides import write_overrides
 from stages import settings
 
 ROOT = template_root()
-STYLES = Path("populations/kuhn_poker/styles.yaml")
+STYLES = "populations/{}/styles.yaml"
 
 
 @pytest.fixture
@@ -32,8 +32,9 @@ def commit(workspace):
     git(workspace, "commit", "-m", "Results")
 
 
-def reword():
-    STYLES.write_text(STYLES.read_text().replace("bluffs", "fibs", 1))
+def reword(game):
+    styles = Path(STYLES.format(game))
+    styles.write_text(styles.read_text().replace("at random", "by whim", 1))
 
 
 def test_an_upgrade_changes_no_param_but_an_edit_of_a_data_file_does(workspace):
@@ -42,20 +43,22 @@ def test_an_upgrade_changes_no_param_but_an_edit_of_a_data_file_does(workspace):
     params = read_yaml("params.yaml")
     recorded = {
         "holdem.agent": params["holdem"]["agent"],
-        "styles.kuhn_poker": params["styles"]["kuhn_poker"],
+        "styles.leduc_poker": params["styles"]["leduc_poker"],
     }
     write_json("dvc.lock", {"stages": {"holdem_agent": {"params": {"params.yaml": recorded}}}})
     commit(workspace)
 
-    Path("params.yaml").write_text(migrate_params(released))
-    assert "gae_lambda" in Path("params.yaml").read_text() and str(STYLES) in Path("params.yaml").read_text()
+    Path("params.yaml").write_text(migrated := migrate_params(released))
+    assert "gae_lambda" in migrated and STYLES.format("leduc_poker") in migrated
+    # One of Kuhn's wordings has changed since the release, and a workspace keeps its own.
+    assert "is aggressive and often bluffs." in migrated
     found = compare("HEAD")
     assert (found.params, found.warnings) == ([], [])
     commit(workspace)
-    reword()
+    reword("leduc_poker")
     found = compare("HEAD")
-    assert [change.key.split(".")[:2] for change in found.params] == [["styles", "kuhn_poker"]]
-    assert "fibs" in str(found.params[0].after) and "out of date" in found.inconclusive
+    assert [change.key.split(".")[:2] for change in found.params] == [["styles", "leduc_poker"]]
+    assert "by whim" in str(found.params[0].after) and "out of date" in found.inconclusive
 
 
 @pytest.mark.slow
@@ -78,5 +81,5 @@ def test_results_are_out_of_date_until_the_stages_below_the_settings_have_run(wo
     assert "after solve@kuhn_poker ran" in found.inconclusive and not found.datasets
     record("solve")
     assert compare("HEAD").inconclusive is None
-    reword()
+    reword("kuhn_poker")
     assert "after settings@kuhn_poker ran" in compare("HEAD").inconclusive

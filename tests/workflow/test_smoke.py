@@ -110,5 +110,5 @@ def test_a_model_that_cannot_be_downloaded_is_named(shell, copy):
 def test_a_failed_data_check_stops_training(shell, copy):
     edit_params(copy, "max_prompt_characters: 3000", "max_prompt_characters: 50")
     done = shell("dvc", "repro", "train", cwd=copy, expect=255)
-    assert stages_run(done) == ["check_mixture@kuhn-paper"]
+    assert stages_run(done) == ["settings@kuhn_poker", "check_mixture@kuhn-paper"]
     assert "prompt length (ExpectColumnValuesToBeBetween)" in done.stderr
