@@ -169,12 +169,17 @@ def test_ask_runs_a_models_folder(tiny_model):
         ("Q", "llm", "bluff", "told nothing"),
         ("Q", "gto", "bluff", "Only a language model"),
         ("Q", "goe-lm", None, "Did you mean 'goe-llm'"),
-        ("Q", "bayes", None, "soulread play"),
+        ("Q", "bayes", "bluff", "Only a language model"),
     ],
 )
 def test_a_mistaken_question_is_named(workspace, situation, agent, style, message):
     with pytest.raises(SoulreadError, match=message):
         soulread.ask("kuhn_poker", situation, agent, style)
+
+
+def test_an_agent_with_memory_answers_for_its_first_hand():
+    answer = soulread.ask("kuhn_poker", "K bet", "bayes")
+    assert answer["probabilities"] == {"call": 1, "fold": 0} and "first hand" in answer["note"]
 
 
 def test_play_deals_fairly_shows_no_hidden_card_and_reads_the_person(leduc, tmp_path):
@@ -218,7 +223,9 @@ def test_holdem_is_played_logged_and_scouted(tmp_path):
 def test_the_stage_feeds_the_report(workspace):
     stage.main("kuhn_poker")
     summary = pd.read_csv("reports/kuhn_poker/fights/summary.csv")
-    assert set(summary["agent"]) == {"gto", "best-blind", "bayes", "budgeted", "llm", "goe-llm"}
+    controls = {"random", "gto", "best-equilibrium", "best-blind", "simple-rule", "lookup"}
+    readers = {"bayes", "budgeted", "adaptive", "adaptive-safe"}
+    assert set(summary["agent"]) == controls | readers | {"llm", "goe-llm"}
     assert set(pd.read_csv("reports/kuhn_poker/fights/risk.csv")["agent"]) > {"llm", "goe-llm"}
     settings = load_settings().model_copy(update={"games": ["kuhn_poker"]})
     page = render_page("", "", list(fights.blocks(workspace / "reports", settings)))
