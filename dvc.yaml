@@ -2,7 +2,7 @@
 # tests/workflow/test_graph.py holds them to that.
 
 vars: # Sections that params.yaml may leave out.
-  - {mixtures: {}, trained_agents: {}, untuned_agents: {}}
+  - {mixtures: {}, trained_agents: {}, untuned_agents: {}, holdem: {attacked: {}}}
 
 stages:
   check_params:
@@ -10,8 +10,8 @@ stages:
     deps: [opponents, populations,
            stages/check_params.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/formats, src/soulread/games,
-           src/soulread/llm, src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm,
-           src/soulread/training/profiler]
+           src/soulread/holdem/rules.py, src/soulread/llm, src/soulread/opponents, src/soulread/settings,
+           src/soulread/training/goe_llm, src/soulread/training/profiler]
     params: [params.yaml: null]
 
   # Writes a game's params, defaults and data files included, as one small file for each topic. The stages below
@@ -22,7 +22,8 @@ stages:
     deps: [opponents, populations,
            stages/settings.py, stages/_paths.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
-           src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm, src/soulread/training/profiler]
+           src/soulread/opponents, src/soulread/settings, src/soulread/training/goe_llm, src/soulread/training/profiler,
+           src/soulread/holdem/rules.py]
     params: [params.yaml: null]
     outs:
       - data/${item.game}/settings
@@ -213,7 +214,7 @@ stages:
     deps: [stages/holdem_paper.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/actor_critic]
-    params: [seed, holdem.paper]
+    params: [seed, holdem.rules, holdem.paper]
     outs:
       - models/holdem/paper
       - data/holdem/paper/hands.parquet
@@ -226,7 +227,7 @@ stages:
     deps: [stages/holdem_agent.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/ppo]
-    params: [seed, holdem.agent]
+    params: [seed, holdem.rules, holdem.agent]
     outs:
       - models/holdem/agent
       - data/holdem/league.parquet
@@ -235,30 +236,78 @@ stages:
     cmd: python -m stages.holdem_check
     deps: [data/holdem/paper, data/holdem/league.parquet,
            stages/holdem_check.py,
-           src/soulread/agents/holdem, src/soulread/core, src/soulread/holdem, src/soulread/llm,
-           src/soulread/training/actor_critic, src/soulread/workflow/checks]
-    params: [holdem.paper, holdem.agent.ppo]
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/actor_critic, src/soulread/workflow/checks]
+    params: [holdem.rules, holdem.paper, holdem.agent.ppo]
     outs:
       - reports/holdem/checks.json: {cache: false}
+
+  holdem_blueprint:
+    cmd: python -m stages.holdem_blueprint
+    meta: {minutes: 10}
+    deps: [stages/holdem_blueprint.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/blueprint]
+    params: [seed, holdem.rules, holdem.blueprint]
+    outs:
+      - models/holdem/blueprint
+      - models/holdem/blueprint-half
+      - data/holdem/blueprint.parquet
+
+  holdem_adaptive:
+    cmd: python -m stages.holdem_adaptive
+    meta: {minutes: 10}
+    deps: [models/holdem/blueprint,
+           stages/holdem_adaptive.py, stages/_holdem.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/blueprint]
+    params: [seed, holdem.adaptive]
+    outs:
+      - models/holdem/adaptive
+      - data/holdem/adaptive.parquet
+
+  holdem_check_tables:
+    cmd: python -m stages.holdem_check_tables
+    deps: [data/holdem/blueprint.parquet, data/holdem/adaptive.parquet,
+           stages/holdem_check_tables.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/actor_critic, src/soulread/workflow/checks]
+    params: [holdem.rules, holdem.blueprint]
+    outs:
+      - reports/holdem/checks-tables.json: {cache: false}
 
   holdem_evaluate:
     cmd: python -m stages.holdem_evaluate
     meta: {minutes: 3}
     deps: [models/holdem/agent, models/holdem/paper, data/holdem/paper, data/holdem/league.parquet,
-           reports/holdem/checks.json,
-           stages/holdem_evaluate.py,
+           models/holdem/blueprint, models/holdem/adaptive, data/holdem/blueprint.parquet,
+           reports/holdem/checks.json, reports/holdem/checks-tables.json,
+           stages/holdem_evaluate.py, stages/_holdem.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/reporting/report, src/soulread/training/actor_critic]
-    params: [seed, holdem.matches, holdem.prediction, holdem.paper.opponent_model, holdem.paper.bluff]
+    params: [seed, holdem.rules, holdem.matches, holdem.prediction, holdem.paper.opponent_model, holdem.paper.bluff]
     outs:
       - reports/holdem/paper: {cache: false}
       - reports/holdem/matches.csv: {cache: false}
       - reports/holdem/cross-play.csv: {cache: false}
+      - reports/holdem/earlier-selves.csv: {cache: false}
       - reports/holdem/prediction.csv: {cache: false}
       - reports/holdem/cross-play.png: {cache: false}
       - reports/holdem/curriculum.png: {cache: false}
       - reports/holdem/league.png: {cache: false}
       - reports/holdem/metrics.json: {cache: false}
+
+  holdem_leaks:
+    cmd: python -m stages.holdem_leaks
+    meta: {minutes: 2}
+    deps: [models/holdem/agent, models/holdem/paper, models/holdem/blueprint, models/holdem/adaptive,
+           reports/holdem/checks.json, reports/holdem/checks-tables.json,
+           stages/holdem_leaks.py, stages/_holdem.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm]
+    params: [seed, holdem.leaks]
+    outs:
+      - reports/holdem/leaks.csv: {cache: false}
 
   holdem_exploit:
     cmd: python -m stages.holdem_exploit
@@ -267,10 +316,44 @@ stages:
            stages/holdem_exploit.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/ppo]
-    params: [seed, holdem.exploit, holdem.exploited]
+    params: [seed, holdem.rules, holdem.exploit, holdem.exploited]
     outs:
       - reports/holdem/exploit.csv: {cache: false}
       - reports/holdem/exploit.json: {cache: false}
+
+  holdem_attack:
+    foreach: ${holdem.attacked}
+    do:
+      cmd: python -m stages.holdem_attack ${key}
+      meta: {minutes: 5}
+      deps: ["models/holdem/${key}",
+             stages/holdem_attack.py, stages/_holdem.py,
+             src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+             src/soulread/llm, src/soulread/training/ppo]
+      params: [seed, holdem.exploit, "holdem.attacked.${key}"]
+      outs:
+        - reports/holdem/attacks/${key}.csv: {cache: false}
+
+  holdem_true_best_response:
+    cmd: python -m stages.holdem_true_best_response
+    meta: {minutes: 3}
+    deps: [models/holdem/blueprint,
+           stages/holdem_true_best_response.py, stages/_holdem.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/blueprint]
+    params: [seed, holdem.true_best_response]
+    outs:
+      - reports/holdem/true-best-response.csv: {cache: false}
+
+  holdem_residual:
+    cmd: python -m stages.holdem_residual
+    deps: [models/holdem/blueprint,
+           stages/holdem_residual.py, stages/_holdem.py,
+           src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+           src/soulread/llm, src/soulread/training/ppo, src/soulread/training/residual]
+    params: [seed, holdem.residual, holdem.paper.opponent_model, holdem.paper.bluff]
+    outs:
+      - reports/holdem/residual.csv: {cache: false}
 
   holdem_study:
     foreach: ${holdem.study.seeds}
@@ -280,7 +363,7 @@ stages:
       deps: [stages/holdem_study.py,
              src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
              src/soulread/llm, src/soulread/training/actor_critic]
-      params: [seed, holdem.paper, holdem.study.conditions]
+      params: [seed, holdem.rules, holdem.paper, holdem.study.conditions]
       outs:
         - data/holdem/study/seed-${item}/hands.parquet
         - data/holdem/study/seed-${item}/matches.parquet
@@ -294,7 +377,7 @@ stages:
              stages/holdem_check_study.py,
              src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
              src/soulread/llm, src/soulread/training/actor_critic, src/soulread/workflow/checks]
-      params: [holdem.paper, holdem.study.conditions]
+      params: [holdem.rules, holdem.paper, holdem.study.conditions]
       outs:
         - reports/holdem/study/checks-${item}.json: {cache: false}
 
@@ -304,8 +387,9 @@ stages:
       cmd: python -m stages.holdem_summarise_study ${item}
       deps: ["data/holdem/study/seed-${item}", "reports/holdem/study/checks-${item}.json",
              stages/holdem_summarise_study.py,
-             src/soulread/agents/holdem, src/soulread/core, src/soulread/holdem, src/soulread/llm,
-             src/soulread/training/actor_critic]
+             src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
+             src/soulread/llm, src/soulread/training/actor_critic]
+      params: [holdem.rules]
       outs:
         - reports/holdem/study/seed-${item}: {cache: false}
 
@@ -315,7 +399,7 @@ stages:
            stages/report.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
            src/soulread/opponents, src/soulread/reporting, src/soulread/scouting, src/soulread/settings,
-           src/soulread/training/goe_llm, src/soulread/training/profiler]
+           src/soulread/holdem/rules.py, src/soulread/training/goe_llm, src/soulread/training/profiler]
     params: [params.yaml: null]
     outs:
       - reports/index.html: {cache: false}

@@ -215,6 +215,8 @@ benchmark: # Against generated families of opponents, in every game.
   opponents: 24
 
 holdem:
+  # Saved with each agent. Bet sizes are fractions of the pot, and all in is always offered too.
+  rules: {stack: 100, small_blind: 1, big_blind: 2, bet_sizes: [0.5, 1.0]}
   # The agent of "Bluffing with Precision": models/holdem/paper.
   paper:
     environment: soulread # Or pettingzoo: texas_holdem_no_limit_v6, with its rules.
@@ -285,9 +287,23 @@ holdem:
       # Updates after which the agent may join the league. Early policies play plainly, which teaches it to exploit.
       promotion_checks: [4, 8, 12, 16, 24, 32, 64, 128]
       promotion_hands: 8000
+  # CFR on an abstraction: models/holdem/blueprint. Clusters and textures are by flop, turn and river.
+  blueprint:
+    boards: 900000
+    buckets: {clusters: [40, 24, 16], textures: [true, true, true], boards: 60}
+    sampling: {holdings: 64, threshold: 0.35, batch: 128}
+    test_boards: 10000
+  # The blueprint with responses to types of opponent: models/holdem/adaptive.
+  adaptive:
+    buckets: {clusters: [32, 24, 16], textures: [false, false, false], boards: 200}
+    base_boards: 100000
+    boards: 16000
+    test_boards: 300
+    choice: {trust: 0.6, switching: 0.002, caution: 0.15, allowance: 40}
   matches:
     hands: 100000 # Each trained agent against each bot.
     cross_play_hands: 20000
+  leaks: {players: 2, sittings: 100, length: 200} # Of each held-out family, and with each player.
   # The opponent model against known bots, beside the best possible.
   prediction:
     train_hands: 40000
@@ -311,9 +327,29 @@ holdem:
     off_tree_share: 0.3 # Hands of the off-tree attacker, as a multiple of lbr_hands.
     sitting_share: 0.4 # Training of the whole-sitting attacker, as a multiple of the learner's.
   exploited: [agent] # Also paper, or any bot.
+  attacked: {paper: 0.1, blueprint: 1, adaptive: 1} # A stage each, at this multiple of the budgets above.
+  true_best_response: {flops: 6, preflop_boards: 30000} # To the blueprint. null leaves it out.
   study:
     seeds: []
     conditions: {} # Each a set of changes to holdem.paper: see presets/study.yaml.
+  # PPO on top of the blueprint, with and without the paper's additions: see presets/residual.yaml.
+  residual:
+    seeds: []
+    ppo:
+      hands: 200000
+      tables: 2000
+      hidden: [64]
+      critic_hidden: [64]
+      epochs: 1
+      minibatch: 512
+      learning_rate: 0.003
+      entropy_coefficient: [0, 0]
+      clip: 0.2
+      gae_lambda: 0.8
+    anchor: 0.01
+    model_hands: 2000
+    sittings: 20
+    lbr_hands: 1000
 
 # For `soulread serve`, such as `nightly: {cron: "0 2 * * *", timezone: Europe/Paris}`. See docs/serve.md.
 schedules: {}

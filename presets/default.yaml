@@ -50,6 +50,18 @@ holdem.agent.ppo.hands: 4000000
 holdem.agent.ppo.tables: 4000
 holdem.agent.league.promotion_checks: [4, 8, 12, 16, 24, 32, 64, 128]
 holdem.agent.league.promotion_hands: 8000
+holdem.blueprint.boards: 900000
+holdem.blueprint.buckets: {clusters: [40, 24, 16], textures: [true, true, true], boards: 60}
+holdem.blueprint.test_boards: 10000
+holdem.adaptive.buckets: {clusters: [32, 24, 16], textures: [false, false, false], boards: 200}
+holdem.adaptive.base_boards: 100000
+holdem.adaptive.boards: 16000
+holdem.adaptive.test_boards: 300
+holdem.leaks: {players: 2, sittings: 100, length: 200}
+holdem.attacked: {paper: 0.1, blueprint: 1, adaptive: 1}
+holdem.true_best_response: {flops: 6, preflop_boards: 30000}
+holdem.exploit.sitting_share: 0.4
+holdem.residual.seeds: []
 holdem.matches.hands: 100000
 holdem.matches.cross_play_hands: 20000
 holdem.prediction.train_hands: 40000
@@ -57,6 +69,7 @@ holdem.prediction.test_hands: 3000
 holdem.prediction.candidates: 200
 holdem.exploit.lbr_hands: 10000
 holdem.exploit.learner.hands: 3000000
+holdem.exploit.learner.tables: 4000
 holdem.exploit.test_hands: 100000
 holdem.paper.coach.kind: model
 holdem.exploited: [agent]

@@ -39,11 +39,23 @@ holdem.agent.ppo.hands: 30000
 holdem.agent.ppo.tables: 1000
 holdem.agent.league.promotion_checks: [15]
 holdem.agent.league.promotion_hands: 100
+holdem.blueprint.boards: 256
+holdem.blueprint.buckets: {clusters: [4, 4, 4], textures: [false, false, false], boards: 2}
+holdem.blueprint.test_boards: 20
+holdem.adaptive.buckets: {clusters: [2, 2, 2], textures: [false, false, false], boards: 2}
+holdem.adaptive.base_boards: 64
+holdem.adaptive.boards: 1
+holdem.adaptive.test_boards: 2
+holdem.leaks: {players: 1, sittings: 1, length: 4}
+holdem.attacked: {adaptive: 0.1}
+holdem.true_best_response: null # It takes over a minute at any size.
+holdem.exploit.sitting_share: 0 # Its shortest training is 16,400 hands.
 holdem.matches.hands: 60
 holdem.matches.cross_play_hands: 20
 holdem.prediction.train_hands: 1000
 holdem.prediction.test_hands: 200
 holdem.prediction.candidates: 30
 holdem.exploit.lbr_hands: 10
-holdem.exploit.learner.hands: 8000
+holdem.exploit.learner.hands: 2000
+holdem.exploit.learner.tables: 200
 holdem.exploit.test_hands: 100

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from soulread.agents.holdem.actor_critic.config import PaperConfig
+from soulread.arena.holdem.config import pipeline_rules
 from soulread.core.checkpoints import checkpoint_root
 from soulread.core.jobs import training_job
 from soulread.core.params import param
@@ -12,9 +13,11 @@ from stages import run
 
 
 def main() -> None:
-    config, seed = param("holdem.paper", PaperConfig), param("seed", int)
-    with training_job("holdem_paper", __file__, {"seed": seed, "paper": config}) as job:
-        experiment = Experiment(config, derive_seed(seed, "holdem paper"), checkpoint_root() / "holdem", job)
+    config, rules, seed = param("holdem.paper", PaperConfig), pipeline_rules(), param("seed", int)
+    with training_job("holdem_paper", __file__, {"seed": seed, "rules": rules, "paper": config}) as job:
+        experiment = Experiment(
+            config, derive_seed(seed, "holdem paper"), checkpoint_root() / "holdem", job, rules
+        )
         experiment.write_datasets({"paper": config}, Path("data/holdem/paper"))
         experiment.run("paper", config).agent.save("models/holdem/paper")
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from soulread.agents.holdem.actor_critic.config import PaperConfig
-from soulread.arena.holdem.config import study_conditions
+from soulread.arena.holdem.config import pipeline_rules, study_conditions
 from soulread.core.checkpoints import checkpoint_root
 from soulread.core.jobs import training_job
 from soulread.core.params import param
@@ -14,10 +14,11 @@ from stages import run
 
 def main(repeat: str) -> None:
     base, conditions, seed = param("holdem.paper", PaperConfig), study_conditions(), param("seed", int)
-    params = {"seed": seed, "repeat": repeat, "paper": base, "conditions": conditions}
+    rules = pipeline_rules()
+    params = {"seed": seed, "rules": rules, "repeat": repeat, "paper": base, "conditions": conditions}
     with training_job(f"holdem_study@{repeat}", __file__, params) as job:
         experiment = Experiment(
-            base, derive_seed(seed, "holdem study", repeat), checkpoint_root() / "holdem", job
+            base, derive_seed(seed, "holdem study", repeat), checkpoint_root() / "holdem", job, rules
         )
         experiment.write_datasets(conditions, Path(f"data/holdem/study/seed-{repeat}"))
 

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from soulread.arena.holdem.config import pipeline_rules
 from soulread.training.actor_critic.metrics import write_summaries
 from stages import run
 
 
 def main(repeat: str) -> None:
-    write_summaries(Path(f"data/holdem/study/seed-{repeat}"), Path(f"reports/holdem/study/seed-{repeat}"))
+    folder = f"holdem/study/seed-{repeat}"
+    write_summaries(Path("data", folder), Path("reports", folder), pipeline_rules())
 
 
 if __name__ == "__main__":

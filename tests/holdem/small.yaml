@@ -40,6 +40,11 @@ agent:
     tilt: 4.0
     trials: [20, 40]
     trial_hands: 2000
+blueprint: {boards: 256, test_boards: 20, buckets: &buckets {clusters: [3, 3, 3], textures: [false, false, false], boards: 2}}
+adaptive: {buckets: *buckets, base_boards: 64, boards: 1, test_boards: 2}
+leaks: {players: 1, sittings: 1, length: 4}
+attacked: {adaptive: 0.5}
+true_best_response: null
 matches: {hands: 20, cross_play_hands: 8}
 prediction: {train_hands: 300, test_hands: 200, candidates: 10}
 exploit: {lbr_hands: 20, candidates: 32, learner: *ppo, test_hands: 400, off_tree_share: 0, sitting_share: 0}

@@ -18,6 +18,8 @@ from soulread.core.yaml_files import parse_yaml
 from soulread.settings.schema import load_settings
 from soulread.workflow.upgrade import api
 from soulread.workflow.upgrade.merging import merge_preset
+from soulread.workflow.upgrade.params import upgraded_params, value_at
+from soulread.workflow.upgrade.sources import stage_bodies
 from soulread.workflow.workspace import shipped_record
 
 SHIPPED = shipped_record().files
@@ -67,7 +69,15 @@ def test_it_ships_this_release_and_keeps_what_is_the_users(old):
     copies = {name.removesuffix(".before-upgrade"): after[name] for name in after if "before-upgrade" in name}
     assert copies == {name: before[name] for name in ("params.yaml", "dvc.yaml")}
     now = read_params()
-    for section in ("mixtures", "recipes"):
+    tracked = {
+        key
+        for body in stage_bodies(read_yaml("dvc.yaml")).values()
+        for key in map(str, body.get("params", ()))
+    }
+    assert all(
+        value_at(now, key.partition("$")[0]) is not None for key in tracked if key.startswith("holdem.")
+    )
+    for section in ("mixtures", "recipes", "holdem"):
         now[section] = {name: now[section][name] for name in params[section]}
     assert {key: now[key] for key in params} == params
     assert b"# Ours." in after["params.yaml"] and b"# How far my opponent" in after["dvc.yaml"]
@@ -80,6 +90,16 @@ def test_it_ships_this_release_and_keeps_what_is_the_users(old):
     for name in ("study", "tiny"):
         soulread.preset(name)
         assert load_settings().preset == name
+
+
+def test_params_written_as_json_get_the_new_holdem_sections_too(released):
+    params, new = read_yaml(released / "params.yaml"), shipped_record()
+    text, note = upgraded_params(json.dumps(params), SHIPPED["dvc.yaml"], [new], new)
+    holdem, shipped = (parse_yaml(each, "")["holdem"] for each in (text, SHIPPED["params.yaml"]))
+    assert holdem.keys() == shipped.keys() and holdem["blueprint"] == shipped["blueprint"]
+    assert (
+        holdem["exploit"]["lbr_hands"] == params["holdem"]["exploit"]["lbr_hands"] and "holdem.rules" in note
+    )
 
 
 def test_an_edit_is_merged_or_set_aside_and_never_lost(old):

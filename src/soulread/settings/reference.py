@@ -71,10 +71,13 @@ def values(kind: Any, limits: tuple[Any, ...] = ()) -> str:
         return (inner := values(arguments[0], limits)) and f"{inner}, or `null`"
     if kind in (int, float):
         ends = {
-            end: getattr(limit, end) for limit in limits for end in ("ge", "gt", "le") if hasattr(limit, end)
+            end: getattr(limit, end)
+            for limit in limits
+            for end in ("ge", "gt", "le", "lt")
+            if hasattr(limit, end)
         }
         low = f"above {ends['gt']}, up" if "gt" in ends else _number(ends.get("ge"))
-        return f"{low} to {_number(ends.get('le'))}"
+        return f"{low} to below {ends['lt']}" if "lt" in ends else f"{low} to {_number(ends.get('le'))}"
     return {bool: "`true`, `false`", str: "text"}.get(kind, "")
 
 
@@ -100,7 +103,11 @@ def reference() -> str:
     tables: dict[str, list[str]] = {"": []}
     for entry in fields():
         top, *rest = entry.key.split(".")
-        is_part = top == "holdem" and rest[:1] in (["paper"], ["agent"]) and len(rest) > 1
+        is_part = (
+            top == "holdem"
+            and rest[:1] in (["paper"], ["agent"], ["blueprint"], ["adaptive"])
+            and len(rest) > 1
+        )
         depth = 1 + is_part + sum(part.isupper() for part in rest[: 1 + (top == "styles")])
         section = ".".join([top, *rest][:depth]) if rest else ""
         tables.setdefault(section, []).append(_row(entry, section))

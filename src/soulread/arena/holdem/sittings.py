@@ -18,7 +18,14 @@ HOLDINGS_AT_ONCE = 16_384  # This bounds the memory.
 
 
 def play_without_luck(
-    first: Agent, second: Agent, hands: int, seed: int, rules: Rules, decoys: int, label: str = "Hands"
+    first: Agent,
+    second: Agent,
+    hands: int,
+    seed: int,
+    rules: Rules,
+    decoys: int,
+    label: str = "Hands",
+    length: int = SITTING,
 ) -> np.ndarray:
     """The first agent's mbb in each hand, sitting after sitting, with luck taken out as `luck` tells.
 
@@ -29,7 +36,7 @@ def play_without_luck(
     deck, rng = private_generator(seed, "deals"), private_generator(seed, "play")
     decoys = 0 if isinstance(second, CheckedAgent) else decoys
     questioned = Questioned(second, decoys, private_generator(seed, "luck"))
-    won = np.zeros((-(-hands // SITTING), min(hands, SITTING)), np.float32)
+    won = np.zeros((-(-hands // length), min(hands, length)), np.float32)
     at_once = HOLDINGS_AT_ONCE // (1 + decoys)
     with progress(None, label, won.size) as bar:
         for batch in np.array_split(won, -(-len(won) // at_once)):

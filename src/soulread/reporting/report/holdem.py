@@ -4,7 +4,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from soulread.arena.holdem.config import HoldemConfig
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.report.holdem_residual import residual_blocks
+from soulread.reporting.report.holdem_risk import (
+    draw_gain_against_risk,
+    gain_and_risk,
+    read_bounds,
+    read_results,
+)
 
 NOTHING = "n/a"
 PHASE_NAMES = {
@@ -36,32 +45,93 @@ def _grid(frame: pd.DataFrame, cells: list[str], across: str) -> pd.DataFrame:
 
 
 def match_table(folder: Path) -> Table:
-    matches = pd.read_csv(folder / "matches.csv")
+    matches = read_results(folder / "matches.csv")
     won = zip(numbers(matches, "mbb_per_hand", "ci95"), matches["win_rate"], strict=True)
     return Table(
         _grid(matches, [f"{mbb} ({rate:.0%})" for mbb, rate in won], "opponent"),
-        f"mbb a hand over {matches['hands'].iloc[0]:,} duplicate hands, with the share of hands won.",
+        f"mbb a hand over {matches['hands'].iloc[0]:,} hands, with the share of hands won.",
     )
 
 
 def cross_play_table(folder: Path) -> Table:
-    results = pd.read_csv(folder / "cross-play.csv")
+    results = read_results(folder / "cross-play.csv")
     grid = _grid(results, numbers(results, "mbb_per_hand", "ci95"), "opponent")
     caption = f"What the row wins from the column, in mbb a hand over {results['hands'].iloc[0]:,} hands."
     return Table(grid[["player", *grid["player"]]], caption)
 
 
-def exploit_table(folder: Path) -> Table:
-    bounds = pd.read_csv(folder / "exploit.csv")
+def bounds_table(bounds: pd.DataFrame, rules: Rules = DEFAULT_RULES) -> Table:
     if bounds.empty:
         return Table(bounds, "No agent was attacked: holdem.exploited is empty.")
-    local, learner = bounds.iloc[0], bounds.iloc[-1]
+    folding = (rules.small_blind + rules.big_blind) / 2 * rules.mbb_per_chip
     return Table(
         _grid(bounds, numbers(bounds, "mbb_per_hand", "ci95"), "attacker"),
-        f"What each attacker wins, in mbb a hand: a lower bound on exploitability. Local best response plays "
-        f"{local['hands']:,} hands. The learner trains for {learner['training_hands']:,} and then plays "
-        f"{learner['hands']:,}. Folding every hand loses 750.",
+        "What each attacker wins, in mbb a hand: a lower bound on exploitability. Folding every hand loses "
+        f"{folding:,.0f}.",
     )
+
+
+def exploit_table(folder: Path) -> Table:
+    return bounds_table(read_bounds(folder))
+
+
+def _budget_table(bounds: pd.DataFrame) -> Table:
+    columns = {
+        "player": bounds["agent"],
+        "attacker": bounds["attacker"],
+        "hands of training": numbers(bounds, "training_hands"),
+        "hands scored": numbers(bounds, "hands"),
+        "schedule": bounds.reindex(columns=["schedule"])["schedule"].astype(object).fillna(""),
+    }
+    caption = "The true best response is scored on flops, each with every holding, turn and river."
+    return Table(
+        pd.DataFrame(columns), caption, folded_under="The attackers' budgets, and the baits they chose"
+    )
+
+
+def _risk_blocks(reports: Path, bounds: pd.DataFrame) -> list[Block]:
+    points, picture = gain_and_risk(reports / "holdem", bounds), reports / "pictures" / "holdem-risk.png"
+    draw_gain_against_risk(points, picture)
+    columns = {
+        "player": points["agent"],
+        "from leaky players": numbers(points, "leaks", "leaks_ci95"),
+        "from the bots": numbers(points, "bots", "bots_ci95"),
+        "risk": numbers(points, "risk", "risk_ci95"),
+        "to": points["attacker"],
+    }
+    return [
+        Heading("Gain against risk"),
+        Picture(picture, "Up and to the left is better. Bars are 95% intervals."),
+        Table(
+            pd.DataFrame(columns),
+            "mbb a hand. A risk is a lower bound. Only the blueprint meets the true best response, so the "
+            "others' risks are understated beside it.",
+        ),
+    ]
+
+
+def leaks_table(folder: Path) -> Table:
+    leaks = read_results(folder / "leaks.csv")
+    won = leaks.assign(cell=numbers(leaks, "mbb_per_hand", "ci95"))
+    adaptive = leaks.query("agent == 'adaptive'")
+    gains = adaptive.assign(agent="adaptive less blueprint", cell=numbers(adaptive, "gain", "gain_ci95"))
+    cells = pd.concat([won, gains])
+    grid = _grid(cells, list(cells["cell"]), "family").set_index("player").T
+    return Table(
+        grid.rename_axis(index="family", columns=None).reset_index(),
+        f"mbb a hand from copies of the blueprint with a leak, which nothing was trained or tuned on. Each "
+        f"family is met for {leaks['hands'].iloc[0]:,} hands. All agents get the same "
+        "deals, and the last column is paired on them.",
+    )
+
+
+def earlier_selves_table(folder: Path) -> Table:
+    selves = pd.read_csv(folder / "earlier-selves.csv")
+    columns = {
+        "boards of training": numbers(selves, "boards"),
+        "the blueprint wins": numbers(selves, "mbb_per_hand", "ci95"),
+    }
+    return Table(pd.DataFrame(columns), "mbb a hand from its earlier selves. The last is half trained.")
 
 
 def prediction_table(folder: Path) -> Table:
@@ -128,20 +198,30 @@ def _advice_blocks(folder: Path) -> list[Block]:
     return [Table(themes, caption)]
 
 
-def blocks(reports: Path) -> list[Block]:
-    folder = reports / "holdem"
+def blocks(reports: Path, config: HoldemConfig | None = None) -> list[Block]:
+    """Also draws gain against risk into reports/pictures."""
+    folder, rules = reports / "holdem", config.rules if config else DEFAULT_RULES
+    bounds = read_bounds(folder, config.attacked if config else None)
     return [
         Heading("No-limit hold'em", level=2),
         Text(
-            "Heads-up, blinds 1 and 2, stacks of 100. Results are in thousandths of a big blind (mbb) a "
-            "hand, with 95% intervals. 'agent' is trained with PPO in a league and never meets equity-bot "
-            "there. 'paper' is the actor-critic of Bluffing with Precision. The share of hands won says "
-            "little about chips: compare the two in each cell."
+            f"Heads-up, with {rules}. Results are in thousandths of a big blind (mbb) a hand, with 95% "
+            "intervals. 'blueprint' is CFR on an abstraction. 'adaptive' starts as the blueprint and moves "
+            "toward a counter to its opponent. 'ppo' is trained in a league, which was shaped by its results "
+            "against equity-bot: that is a validation opponent. 'paper' is the actor-critic of Bluffing with "
+            "Precision. The share of hands won says little about chips: compare the two in each cell."
         ),
         match_table(folder),
-        Picture(folder / "cross-play.png", "Every agent against every other, on duplicate deals."),
+        Picture(folder / "cross-play.png", "Every agent against every other."),
+        *_risk_blocks(reports, bounds),
         Heading("How exploitable"),
-        exploit_table(folder),
+        bounds_table(bounds, rules),
+        _budget_table(bounds),
+        Heading("Strong players with a leak"),
+        leaks_table(folder),
+        Heading("The blueprint in training"),
+        earlier_selves_table(folder),
+        *residual_blocks(folder),
         Heading("The PPO agent in training"),
         Picture(folder / "league.png", "The exploiter is a second learner, trained only to beat the agent."),
         Heading("The paper's agent"),

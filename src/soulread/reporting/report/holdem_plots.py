@@ -7,6 +7,7 @@ import pandas as pd
 
 from soulread.core.plots import figure
 from soulread.holdem.style import STATISTICS
+from soulread.reporting.report.holdem_risk import SHOWN_AS
 
 POINTS = 60
 
@@ -55,10 +56,11 @@ def draw_league(log: pd.DataFrame, path: Path) -> None:
 
 
 def draw_cross_play(results: pd.DataFrame, path: Path) -> None:
+    results = results.replace({"agent": SHOWN_AS, "opponent": SHOWN_AS})
     names = list(results["agent"].unique())
     won = results.pivot(index="agent", columns="opponent", values="mbb_per_hand").loc[names, names]
     reach = results["mbb_per_hand"].abs().max()
-    with figure(path, 7.5, 4.6) as canvas:
+    with figure(path, 1.2 + 1.05 * len(names), 1 + 0.6 * len(names)) as canvas:
         axes = canvas.subplots()
         axes.imshow(won, cmap="RdBu", vmin=-1.6 * reach, vmax=1.6 * reach, aspect="auto")
         for row in results.itertuples():

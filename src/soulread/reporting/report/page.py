@@ -46,6 +46,6 @@ def render_report(reports: Path, settings: Settings) -> str:
     for game in settings.games:
         blocks += games.blocks(reports, game, settings)
     blocks += fights.blocks(reports, settings)
-    blocks += holdem.blocks(reports)
+    blocks += holdem.blocks(reports, settings.holdem)
     blocks += appendix.blocks(reports, titles)
     return render_page("soulread results", f"Preset {settings.preset}, seed {settings.seed}.", blocks)

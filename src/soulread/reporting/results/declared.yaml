@@ -201,7 +201,7 @@ holdem/matches.csv:
         mbb_per_hand: {unit: mbb a hand, interval: ci95, better: higher, headline: true}
         win_rate: *hands_won
 
-holdem/exploit.csv:
+holdem/exploit.csv: &bounds
   subject: Hold'em
   context: {<<: *hands, training_hands: "The attacker's budget, which the params set."}
   tables:
@@ -210,6 +210,37 @@ holdem/exploit.csv:
       figure: "holdem: {attacker} wins from {agent}, mbb"
       measures:
         mbb_per_hand: {unit: mbb a hand, interval: ci95, better: lower, headline: true}
+
+holdem/attacks/*.csv: *bounds
+holdem/true-best-response.csv: *bounds
+
+holdem/leaks.csv:
+  subject: Hold'em
+  context: *hands
+  tables:
+    - title: against strong players with a leak
+      name: "{agent} vs {family}"
+      measures:
+        mbb_per_hand: {unit: mbb a hand, interval: ci95, better: higher}
+        gain: {label: over the blueprint, unit: mbb a hand, interval: gain_ci95, better: higher}
+
+holdem/earlier-selves.csv:
+  subject: Hold'em
+  tables:
+    - title: the blueprint against its earlier selves
+      name: "after {boards} boards"
+      measures:
+        mbb_per_hand: {unit: mbb a hand, interval: ci95}
+
+holdem/residual.csv:
+  subject: Hold'em residual study
+  tables:
+    - title: against strong players with a leak
+      name: "{condition}, seed {seed}"
+      measures:
+        mbb_per_hand: {unit: mbb a hand, interval: ci95, better: higher}
+        risk: {label: won by local best response, unit: mbb a hand, interval: risk_ci95, better: lower}
+        log_loss, baseline_log_loss: *loss
 
 holdem/cross-play.csv:
   subject: Hold'em
@@ -278,6 +309,7 @@ holdem/study/seed-*/phases.csv: {<<: *phases, subject: Hold'em study}
 
 "{game}/checks/*.json": &check {no_result: The expectations that a dataset met. A failed one stops the pipeline.}
 holdem/checks.json: *check
+holdem/checks-tables.json: *check
 holdem/study/checks-*.json: *check
 metrics.json: &copy {no_result: "Rounded copies of figures that are declared above, for `dvc metrics show`."}
 holdem/metrics.json: *copy

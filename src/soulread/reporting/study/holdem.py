@@ -40,7 +40,7 @@ Results are in mbb a hand or percentages, and ± is a 95% interval.
 
 ## The trained agents
 
-One training seed each. `agent` is PPO. `paper` has w_b = 2 and the opponent model, as the paper's best does.
+One training seed each. `paper` has w_b = 2 and the opponent model, as the paper's best does.
 
 {agents}
 

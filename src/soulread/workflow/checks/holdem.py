@@ -9,18 +9,23 @@ import pandas as pd
 from soulread.agents.holdem.actor_critic.config import SCALES, TIERS, PaperConfig
 from soulread.agents.holdem.bots import BENCHMARKS
 from soulread.agents.holdem.ppo.config import GROUPS, PpoConfig
-from soulread.holdem.engine import ACTIONS, MBB_PER_CHIP, STACK
+from soulread.holdem.engine import MBB_PER_CHIP, STACK
+from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.training.actor_critic.log import ADVICE_TYPES, HAND_TYPES, MATCH_TYPES, PHASES
 from soulread.workflow.checks.suite import Checks, always, check, check_shape
 
 HOLDING = r"(?:[2-9TJQKA][cdhs]){2}"
 LONGEST_PROMPT = 4000
-MOST_MBB = STACK * MBB_PER_CHIP
+MOST_MBB = STACK * MBB_PER_CHIP  # Under the default rules.
 
 Runs = dict[str, PaperConfig]
 
 
-def _check_rows(dataset: str, frame: pd.DataFrame, rules: dict[str, pd.Series]) -> list[str]:
+def most_mbb(table: Rules) -> float:
+    return table.stack * table.mbb_per_chip
+
+
+def check_rows(dataset: str, frame: pd.DataFrame, rules: dict[str, pd.Series]) -> list[str]:
     """Each rule is true in a good row."""
     flagged = frame.assign(**{name: holds.astype(bool) for name, holds in rules.items()})
     return check(dataset, flagged, {name: always(name) for name in rules})
@@ -33,7 +38,7 @@ def _share_a_card(first: pd.Series, second: pd.Series) -> pd.Series:
     )
 
 
-def check_hands(log: pd.DataFrame, runs: Runs) -> list[str]:
+def check_hands(log: pd.DataFrame, runs: Runs, table: Rules = DEFAULT_RULES) -> list[str]:
     dataset = "The hold'em hand log"
     lengths = {
         (run, phase): config.hands if phase == "train" else config.test.hands
@@ -49,7 +54,7 @@ def check_hands(log: pd.DataFrame, runs: Runs) -> list[str]:
         "no hand appears twice": ~log.duplicated(["run", "phase", "hand"]),
         "the tier is known and never falls": level == level.groupby(keys).cummax(),
         "seats are shared evenly": (2 * log["seat"] - 1).groupby(keys).transform("sum").abs() <= 1,
-        "no more than a stack changes hands": log["chips"].abs() <= STACK,
+        "no more than a stack changes hands": log["chips"].abs() <= table.stack,
         "a hand ends in one way": log["showdown"] + log["folds"] + log["opponent_folds"] == 1,
         "whoever folds loses": showdown | (np.sign(log["chips"]) == log["opponent_folds"] - log["folds"]),
         "a raise before the flop enters the pot": log["raised_preflop"] <= log["entered"],
@@ -60,7 +65,7 @@ def check_hands(log: pd.DataFrame, runs: Runs) -> list[str]:
         & ~_share_a_card(log["hole"], log["shown"]),
         "no hidden card": showdown | (log["shown"] == ""),
     }
-    return passed + _check_rows(dataset, log, rules)
+    return passed + check_rows(dataset, log, rules)
 
 
 def check_advice(said: pd.DataFrame, runs: Runs) -> list[str]:
@@ -85,30 +90,34 @@ def check_advice(said: pd.DataFrame, runs: Runs) -> list[str]:
         "a model's reply has its cache key": (said["source"] == "model") == (said["key"].str.len() == 64),
         "scores are on the scale": ~said["scored"] | said["score"].between(low, high),
     }
-    return passed + _check_rows(dataset, said, rules)
+    return passed + check_rows(dataset, said, rules)
 
 
-def check_matches(matches: pd.DataFrame, runs: Runs) -> list[str]:
+def check_matches(matches: pd.DataFrame, runs: Runs, table: Rules = DEFAULT_RULES) -> list[str]:
     dataset = "The hold'em matches"
     passed = check_shape(dataset, matches, len(runs) * len(BENCHMARKS), MATCH_TYPES)
     rules = {
         "each run meets each bot once": matches["run"].isin(runs)
         & matches["opponent"].isin(BENCHMARKS)
         & ~matches.duplicated(["run", "opponent"]),
-        "results are possible": (matches["mbb_per_hand"].abs() <= MOST_MBB)
+        "results are possible": (matches["mbb_per_hand"].abs() <= most_mbb(table))
         & matches["win_rate"].between(0, 1),
     }
-    return passed + _check_rows(dataset, matches, rules)
+    return passed + check_rows(dataset, matches, rules)
 
 
-def check_experiment(folder: Path, runs: Runs) -> dict[str, list[str]]:
-    checks = {"hands": check_hands, "advice": check_advice, "matches": check_matches}
+def check_experiment(folder: Path, runs: Runs, table: Rules = DEFAULT_RULES) -> dict[str, list[str]]:
+    hands, advice, matches = (
+        pd.read_parquet(folder / f"{name}.parquet") for name in ("hands", "advice", "matches")
+    )
     return {
-        name: checker(pd.read_parquet(folder / f"{name}.parquet"), runs) for name, checker in checks.items()
+        "hands": check_hands(hands, runs, table),
+        "advice": check_advice(advice, runs),
+        "matches": check_matches(matches, runs, table),
     }
 
 
-def check_league(log: pd.DataFrame, config: PpoConfig) -> list[str]:
+def check_league(log: pd.DataFrame, config: PpoConfig, table: Rules = DEFAULT_RULES) -> list[str]:
     dataset = "The PPO log"
     earnings = [f"mbb_{group}" for group in GROUPS if f"mbb_{group}" in log]  # A group may have no tables.
     floats = dict.fromkeys(["entropy", "kl", "clip_fraction", *earnings], "float64")
@@ -117,10 +126,10 @@ def check_league(log: pd.DataFrame, config: PpoConfig) -> list[str]:
     checks: Checks = {
         "hands increase": gxe.ExpectColumnValuesToBeIncreasing(column="hands", strictly=True),
         "promotions are never undone": gxe.ExpectColumnValuesToBeIncreasing(column="promotions"),
-        "entropy is possible": between(column="entropy", min_value=0, max_value=np.log(len(ACTIONS))),
+        "entropy is possible": between(column="entropy", min_value=0, max_value=np.log(len(table.actions))),
         "updates did not diverge": between(column="kl", max_value=1),
         **{
-            f"{name} is possible": between(column=name, min_value=-MOST_MBB, max_value=MOST_MBB)
+            f"{name} is possible": between(column=name, min_value=-most_mbb(table), max_value=most_mbb(table))
             for name in earnings
         },
     }

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from soulread.compat.outdated import Record
 from soulread.core.params import PARAMS_FILE
 from soulread.core.yaml_files import parse_yaml
+from soulread.settings.editing import as_text, round_trip_yaml
 from soulread.settings.migration import migrate_params
 from soulread.workflow.upgrade.sources import PIPELINE_FILE, stage_bodies
 
@@ -36,6 +37,11 @@ def _broken_key(before: str, after: str, pipeline: str, new: Record) -> str | No
     return None
 
 
+def _heading(section: str, text: str) -> re.Match[str] | None:
+    """The line that opens a section. Its groups are the line end and the indent of the entries."""
+    return re.search(rf"^{section}: *(?:#.*?)?(\r?\n)(?=(?: *(?:#.*)?\r?\n)*( +)\S)", text, re.M)
+
+
 def _with_new_entries(text: str, earlier: Sequence[Record], new: Record) -> tuple[str, list[str]]:
     """Each becomes the first line of its section. One that an earlier release had too, the user took out."""
     params, old, shipped = (
@@ -45,7 +51,7 @@ def _with_new_entries(text: str, earlier: Sequence[Record], new: Record) -> tupl
     added = []
     for section in OFFERED:
         for name, entry in shipped[section].items():
-            heading = re.search(rf"^{section}: *(?:#.*?)?(\r?\n)(?=(?: *(?:#.*)?\r?\n)*( +)\S)", text, re.M)
+            heading = _heading(section, text)
             is_played = "game" not in entry or entry["game"] in (params.get("games") or ())
             if heading and is_played and name not in old[section] and name not in (params[section] or ()):
                 line = f"{heading[2]}{name}: {_one_line(entry)}{heading[1]}"
@@ -53,6 +59,25 @@ def _with_new_entries(text: str, earlier: Sequence[Record], new: Record) -> tupl
                 added.append(f"{section}.{name}")
     parse_yaml(text, PARAMS_FILE)  # Should an odd layout defeat this, nothing is written.
     return text, added
+
+
+def _with_new_holdem_sections(text: str, new: Record) -> tuple[str, list[str]]:
+    """DVC needs every section that a stage tracks, even where the library has a default for it."""
+    params, shipped = parse_yaml(text, PARAMS_FILE), new.files[PARAMS_FILE]
+    if not isinstance(own := params.get("holdem"), dict):
+        return text, []
+    missing = {k: v for k, v in parse_yaml(shipped, PARAMS_FILE)["holdem"].items() if k not in own}
+    if heading := _heading("holdem", text):
+        lines = "".join(
+            f"{heading[2]}{name}: {_one_line(entry)}{heading[1]}" for name, entry in missing.items()
+        )
+        text = text[: heading.end()] + lines + text[heading.end() :]
+    elif missing:
+        editable = round_trip_yaml().load(text)
+        editable["holdem"].update(missing)
+        text = as_text(editable)
+    parse_yaml(text, PARAMS_FILE)
+    return text, [f"holdem.{name}" for name in missing]
 
 
 def _one_line(value: Any) -> str:
@@ -69,4 +94,7 @@ def upgraded_params(text: str, pipeline: str, earlier: Sequence[Record], new: Re
     if reason := _broken_key(text, migrated, pipeline, new):
         migrated, note = text, f"It keeps its old keys, since {reason}."
     migrated, added = _with_new_entries(migrated, earlier, new)
-    return migrated, f"{note} New, for the presets: {', '.join(added)}." if added else note
+    migrated, sections = _with_new_holdem_sections(migrated, new)
+    for names, why in ((added, "for the presets"), (sections, "for the stages")):
+        note += f" New, {why}: {', '.join(names)}." if names else ""
+    return migrated, note
