@@ -310,7 +310,8 @@ holdem:
     test_hands: 3000
     candidates: 200 # Holdings sampled for the best possible prediction.
   exploit:
-    lbr_hands: 10000
+    lbr_hands: 8000
+    lbr_interval: 100 # It plays on until its 95% interval is under this many mbb.
     candidates: 96 # Holdings that local best response weighs.
     learner:
       hands: 3000000
@@ -324,7 +325,7 @@ holdem:
       clip: 0.2
       gae_lambda: 0.8
     test_hands: 100000
-    off_tree_share: 0.3 # Hands of the off-tree attacker, as a multiple of lbr_hands.
+    off_tree_share: 0.4 # Hands of the off-tree attacker, as a multiple of local best response's.
     sitting_share: 0.4 # Training of the whole-sitting attacker, as a multiple of the learner's.
   exploited: [agent] # Also paper, or any bot.
   attacked: {paper: 0.1, blueprint: 1, adaptive: 1} # A stage each, at this multiple of the budgets above.
@@ -336,8 +337,8 @@ holdem:
   residual:
     seeds: []
     ppo:
-      hands: 200000
-      tables: 2000
+      hands: 160000
+      tables: 1600
       hidden: [64]
       critic_hidden: [64]
       epochs: 1

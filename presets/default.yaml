@@ -67,7 +67,7 @@ holdem.matches.cross_play_hands: 20000
 holdem.prediction.train_hands: 40000
 holdem.prediction.test_hands: 3000
 holdem.prediction.candidates: 200
-holdem.exploit.lbr_hands: 10000
+holdem.exploit.lbr_hands: 8000
 holdem.exploit.learner.hands: 3000000
 holdem.exploit.learner.tables: 4000
 holdem.exploit.test_hands: 100000

@@ -9,7 +9,7 @@ from scipy import stats
 from soulread.agents.holdem.bots import BOTS, surely
 from soulread.agents.holdem.loading import load_agent
 from soulread.arena.holdem import luck
-from soulread.arena.holdem.sittings import play_without_luck, summarise
+from soulread.arena.holdem.sittings import play_without_luck, score_within, summarise
 from soulread.holdem.engine import CALL, FOLD
 from soulread.holdem.rules import DEFAULT_RULES
 from soulread.holdem.vector_env import VectorEnv
@@ -76,6 +76,19 @@ def test_a_users_agent_cannot_move_its_score_by_lying_about_other_holdings():
         for kind in (Telling, Liar)
     )
     assert np.array_equal(honest, liar) and honest.any()
+
+
+@pytest.mark.parametrize(
+    ("spread", "hands", "played"),
+    [(1000, 4000, "as asked"), (5000, 4000, "more"), (5000, 400, "as asked"), (10**5, 4000, "the most")],
+)
+def test_play_goes_on_until_the_interval_is_narrow_enough(spread, hands, played):
+    def play(count, batch):
+        return np.random.default_rng(batch).normal(0, spread, count)
+
+    score = score_within(100, play, hands, DEFAULT_RULES)
+    assert {hands: "as asked", 5 * hands: "the most"}.get(score["hands"], "more") == played
+    assert (score["ci95"] < 100) == (spread == 1000 or played == "more")
 
 
 @given(st.integers(0, 2**32), st.sampled_from([(2, 5), (2, 1999), (200, 20), (200, 37)]))

@@ -122,7 +122,7 @@ def acpc(as_json: bool, **options: Any) -> None:
 def exploit(as_json: bool, **options: Any) -> None:
     """What local best response and a fresh learner win from AGENT: lower bounds on its exploitability.
 
-    Budgets default to holdem.exploit in params.yaml, and take about two minutes.
+    Budgets default to holdem.exploit in params.yaml, and take about six minutes.
     """
     from soulread.commands import holdem as api
 

@@ -185,6 +185,7 @@ def exploit(
     config = param("holdem.exploit", ExploitConfig)
     budgets = {
         "lbr_hands": lbr_hands or config.lbr_hands,
+        "lbr_interval": None if lbr_hands else config.lbr_interval,
         "learner": config.learner.model_copy(update={"hands": learner_hands or config.learner.hands}),
         "test_hands": test_hands or config.test_hands,
     }

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from soulread.agents.holdem.actor_critic.config import PaperConfig
 from soulread.agents.holdem.ppo.config import AgentConfig, Hands, PpoConfig
 from soulread.agents.holdem.tables.config import AdaptiveConfig, BlueprintConfig, TrueBestResponseConfig
-from soulread.core.params import Config, Name, NonNegative, param, validate
+from soulread.core.params import Config, Name, NonNegative, Positive, param, validate
 from soulread.holdem.rules import DEFAULT_RULES, Rules
 
 Candidates = Annotated[int, Field(ge=2, le=2000)]
@@ -52,11 +52,16 @@ class PredictionConfig(Config):
 
 class ExploitConfig(Config):
     lbr_hands: Hands = Field(description="Hands that each local best response plays.")
+    lbr_interval: Positive | None = Field(
+        default=None,
+        description="It plays up to five times as many, to bring its 95% interval under this many mbb.",
+    )
     candidates: Candidates = Field(description="Holdings that local best response weighs.")
     learner: PpoConfig = Field(description="The best-response learner, trained against the frozen agent.")
     test_hands: Hands = Field(description="Hands that the learner then plays for its score.")
     off_tree_share: Share = Field(
-        default=0.3, description="Hands of `off-tree`, as a multiple of `lbr_hands`. 0 leaves it out."
+        default=0.4,
+        description="Hands of `off-tree`, as a multiple of local best response's. 0 leaves it out.",
     )
     sitting_share: Share = Field(
         default=0.4,
@@ -93,8 +98,8 @@ class ResidualConfig(Config):
     seeds: Seeds = Field(default=[], description="Repeats of the study. With none, there is no study.")
     ppo: PpoConfig = Field(
         default=PpoConfig(
-            hands=200_000,
-            tables=2000,
+            hands=160_000,
+            tables=1600,
             hidden=[64],
             critic_hidden=[64],
             epochs=1,

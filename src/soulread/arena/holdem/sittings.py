@@ -1,10 +1,13 @@
 """Sittings whose hands are kept apart, for scores that are paired or have luck taken out."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from soulread.agents.holdem.users import CheckedAgent
 from soulread.arena.holdem.luck import Questioned
-from soulread.arena.holdem.matches import ENOUGH_SITTINGS, check_hands
+from soulread.arena.holdem.matches import ENOUGH_SITTINGS, MAX_HANDS, check_hands
 from soulread.core.progress import progress
 from soulread.core.seeds import private_generator
 from soulread.core.stats import mean_ci95
@@ -15,6 +18,7 @@ from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import Agent
 
 HOLDINGS_AT_ONCE = 16_384  # This bounds the memory.
+MOST_TIMES, MARGIN = 5, 1.2  # For `score_within`: the limit on hands, and how far beyond the need it aims.
 
 
 def play_without_luck(
@@ -57,3 +61,20 @@ def summarise(won: np.ndarray, rules: Rules) -> dict[str, float]:
     _, spread = mean_ci95(totals * len(totals) / len(won))
     widest = 2 * rules.stack * rules.mbb_per_chip  # One pair alone has no spread.
     return {"mbb_per_hand": float(mean), "ci95": float(np.fmin(spread, widest))}
+
+
+def score_within(
+    interval: float | None, play: Callable[[int, int], np.ndarray], hands: int, rules: Rules
+) -> dict[str, float]:
+    """Play `hands`, and then more until the 95% interval is under `interval`. `play` takes hands and a batch.
+
+    Only enough whole sittings give an interval to go by.
+    """
+    won, batch = play(hands, 0), 0
+    can_go_on = hands >= ENOUGH_SITTINGS * SITTING and hands % SITTING == 0
+    most = min(MOST_TIMES * hands, MAX_HANDS)
+    while interval and can_go_on and len(won) < most and (ci95 := summarise(won, rules)["ci95"]) >= interval:
+        more = min(most - len(won), len(won) * (MARGIN * (ci95 / interval) ** 2 - 1))
+        batch += 1
+        won = np.append(won, play(SITTING * math.ceil(more / SITTING), batch))
+    return summarise(won, rules) | {"hands": len(won)}
