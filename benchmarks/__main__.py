@@ -8,7 +8,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks import agents, cold, gpu, grpo, hand_histories, holdem, matrix, scale, solvers
+from benchmarks import (
+    agents,
+    blueprint_leduc,
+    cold,
+    gpu,
+    grpo,
+    hand_histories,
+    holdem,
+    matrix,
+    scale,
+    solvers,
+)
 from benchmarks.measure import Line, Skipped, WrongAnswer
 from benchmarks.tables import HEADINGS, Record, line_record, render, with_tables
 from soulread.core.errors import exit_on_user_error
@@ -20,6 +31,7 @@ ROWS: dict[str, tuple[str, Callable[[], Iterator[Line]]]] = {
     "openspiel": ("peers", solvers.openspiel),
     "liteefg": ("peers", solvers.liteefg),
     "exploitability": ("peers", solvers.exploitability),
+    "mccfr": ("peers", blueprint_leduc.mccfr),
     "python-agent": ("peers", agents.python_agent),
     "rlcard": ("peers", holdem.rlcard),
     "pettingzoo": ("peers", holdem.pettingzoo),

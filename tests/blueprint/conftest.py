@@ -7,18 +7,19 @@ from soulread.holdem.abstraction.layout import Layout
 from soulread.holdem.abstraction.tree import betting_tree
 from soulread.holdem.rules import Rules
 from soulread.training.blueprint.clustering import fit_abstraction
+from soulread.training.blueprint.training import train_blueprint
 
 
 @pytest.fixture(scope="session")
 def short():
-    """Short stacks, which still leave bets and raises on every street."""
+    """Short stacks, which still leave a bet and a raise on any street."""
     return Rules(stack=6)
 
 
 @pytest.fixture(scope="session")
 def tiny():
     buckets = BucketsConfig(clusters=(4, 4, 5), textures=(False, True, True), boards=2)
-    return BlueprintConfig(boards=1024, buckets=buckets, test_boards=200)
+    return BlueprintConfig(boards=4096, buckets=buckets, test_boards=200)
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +38,8 @@ def arbitrary(short, abstraction):
         )
 
     return make
+
+
+@pytest.fixture(scope="session")
+def trained(tiny, short):
+    return train_blueprint(tiny, short, seed=1)[0]

@@ -68,10 +68,12 @@ def target(arbitrary):
     return arbitrary(0)
 
 
+@pytest.mark.slow
 def test_it_is_the_exact_best_response_on_a_small_deck(target):
     assert TrueBestResponse(target, DECK).exact() == pytest.approx(by_brute_force(target), rel=1e-5)
 
 
+@pytest.mark.slow
 def test_its_mean_over_flops_is_what_a_given_opening_wins(target, arbitrary):
     attacker, opening = TrueBestResponse(target, DECK), arbitrary(1)
     won = [attacker.on_flop(list(flop), opening.chances()) for flop in combinations(DECK, 3)]

@@ -18,11 +18,14 @@ from soulread.holdem.rules import Rules
 from soulread.holdem.view import MEMORYLESS, Agent
 
 TRAINED = {"agent": Path("models/holdem/agent"), "paper": Path("models/holdem/paper")}
-SYNONYMS = {"ppo": "agent"}
 MODELS = Path("models/holdem")
-# The package's own copies of each agent, for a folder that has not trained it. The first is the usual one.
-PACKAGED = Path(__file__).with_name("packaged")
-VERSIONS = {"blueprint": ("blueprint", "blueprint-200bb"), "adaptive": ("adaptive",)}
+PACKAGED, DEEP_BLUEPRINT = Path(__file__).parents[2] / "packaged" / "holdem", "blueprint-200bb"
+# Where each name is looked for: the workspace's own comes first. The adaptive agent holds its blueprint.
+NAMED = {
+    "blueprint": (MODELS / "blueprint", PACKAGED / "adaptive", PACKAGED / DEEP_BLUEPRINT),
+    "adaptive": (MODELS / "adaptive", PACKAGED / "adaptive"),
+    "ppo": (TRAINED["agent"], PACKAGED / "ppo"),
+}
 
 
 def _import_agent(name: str) -> Agent:
@@ -36,15 +39,15 @@ def _import_agent(name: str) -> Agent:
     return CheckedAgent(name, found)
 
 
-def _read_trained(folder: Path) -> Agent:
+def _read_trained(folder: Path, kind: str | None = None) -> Agent:
     saved = read_agent(folder)
     try:
-        if saved.settings["kind"] == PpoPolicy.KIND:
-            return PpoPolicy.load(saved)
-        if saved.settings["kind"] in (Table.KIND, Adaptive.KIND):
-            return (Table if saved.settings["kind"] == Table.KIND else Adaptive).load(saved)
-        if saved.settings["kind"] != "paper":
-            raise ValueError(f"its kind {saved.settings['kind']!r} is unknown")
+        kind = kind or saved.settings["kind"]
+        for known in (PpoPolicy, Table, Adaptive):
+            if kind == known.KIND:
+                return known.load(saved)
+        if kind != "paper":
+            raise ValueError(f"its kind {kind!r} is unknown")
         from soulread.agents.holdem.actor_critic.policy import PaperPolicy  # Imports torch.
 
         return PaperPolicy.load(saved)
@@ -53,19 +56,18 @@ def _read_trained(folder: Path) -> Agent:
         raise SoulreadError(f"The agent in {folder} is damaged: {cause}.") from None
 
 
-def table_folder(name: str, rules: Rules | None = None) -> Path:
-    """The workspace's own comes first, unless only a packaged one has the stakes of `rules`."""
-    folders = [MODELS / name, *(PACKAGED / version for version in VERSIONS[name])]
-    found = [folder for folder in folders if (folder / SETTINGS_FILE).exists()] or folders
+def _read_named(name: str, rules: Rules | None) -> Agent:
+    """The first that has the stakes of `rules`, or else the first."""
+    found = [folder for folder in NAMED[name] if folder.exists()] or NAMED[name]
     fitting = (folder for folder in found if rules and read_agent(folder).rules.same_stakes(rules))
-    return next(fitting, found[0])
+    return _read_trained(next(fitting, found[0]), Table.KIND if name == "blueprint" else None)
 
 
 def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
     """The agent that a command's AGENT names.
 
     Args:
-        agent: A bot's name, `blueprint` or `adaptive`, `ppo` (or `agent`) or `paper` for a workspace's
+        agent: A bot's name, `blueprint`, `adaptive` or `ppo`, `agent` or `paper` for a workspace's
             trained ones, a trained agent's folder, `module:attr`, or from Python the agent itself.
         rules: Chooses among the versions of an agent that ships for several rules.
 
@@ -79,9 +81,10 @@ def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
     name = os.fspath(agent)
     if (known := name.strip().lower()) in BOTS and (name in BOTS or not Path(name).exists()):
         return BOTS[known]
-    known = SYNONYMS.get(known, known)
-    if known in (*TRAINED, *VERSIONS) and not Path(name, SETTINGS_FILE).exists():
-        name = os.fspath(TRAINED[known] if known in TRAINED else table_folder(known, rules))
+    if known in NAMED and not Path(name, SETTINGS_FILE).exists():
+        return _read_named(known, rules)
+    if known in TRAINED and not Path(name, SETTINGS_FILE).exists():
+        name = os.fspath(TRAINED[known])
     path = Path(name)
     if name and os.path.exists(name):  # noqa: PTH110 - Path.exists raises on a name that is too long.
         return _read_trained(path.parent if path.name in (SETTINGS_FILE, WEIGHTS_FILE) else path)
@@ -91,7 +94,7 @@ def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
         raise SoulreadError(
             f"There is no trained agent at {name}. `dvc repro` trains those under models/holdem."
         )
-    error = unknown("agent", name, [*BOTS, *TRAINED, *SYNONYMS, *VERSIONS])
+    error = unknown("agent", name, [*BOTS, *TRAINED, *NAMED])
     raise SoulreadError(f"{error} Or give a trained agent's folder, or module:attr.")
 
 

@@ -79,6 +79,13 @@ class Adaptive:
         worth = posterior @ self.repertoire.gains.T - caution[:, None] * self.repertoire.risks
         self.playing[tables] = np.where(worth.max(axis=1) > LEAST_GAIN, worth.argmax(axis=1), BLUEPRINT)
 
+    def describe(self, table: int) -> str:
+        """Its read of the opponent at this table, in words."""
+        likeliest = int(self.posterior[table].argmax())
+        name, chance = list(self.repertoire.types)[likeliest], self.posterior[table, likeliest]
+        plan = "the blueprint" if self.playing[table] == BLUEPRINT else "to exploit that"
+        return f"{name} ({chance:.0%}), so it plays {plan}"
+
     def save(self, folder: StrPath) -> None:
         base, types, responses, gains, risks = self.repertoire
         settings = {

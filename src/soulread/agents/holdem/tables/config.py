@@ -57,9 +57,9 @@ class AdaptiveConfig(Config):
         description="The abstraction of its responses, which is coarse so that they are quick to learn.",
     )
     base_boards: Count = Field(
-        default=100_000, description="Boards for the strategy that responses start from."
+        default=160_000, description="Boards for the strategy that responses start from."
     )
-    boards: Count = Field(default=16_000, description="Boards that each response learns from.")
+    boards: Count = Field(default=10_000, description="Boards that each response learns from.")
     test_boards: int = Field(
         default=300, ge=2, le=10**7, description="Boards on which each response meets each type."
     )

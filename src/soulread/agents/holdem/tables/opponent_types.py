@@ -3,7 +3,7 @@
 from soulread.agents.holdem.tables.leaks import ALWAYS, POSTFLOP, Leak, Shift
 from soulread.holdem.engine import PREFLOP
 
-NO_LEAK = "sound"
+NO_LEAK = "no leak"
 STREETS = {"": ALWAYS, " after the flop": POSTFLOP, " before the flop": (PREFLOP,)}
 DEGREES = {"a little": 0.3, "much": 0.75}
 
@@ -50,17 +50,18 @@ TYPES: dict[str, Leak] = {
 
 # The confidence of each restricted Nash response. A gross leak pays so well that little is needed.
 RESPONSES = {
-    "only calls": 0.35,
-    "only goes all in": 0.5,
-    "plays at random": 0.5,
-    "plays its cards face up": 0.6,
-    "calls, much": 0.4,
+    "only calls": 0.2,
+    "only goes all in": 0.35,
+    "plays at random": 0.35,
+    "plays its cards face up": 0.7,
+    "calls, much": 0.3,
     "calls after the flop, much": 0.4,
     "calls after the flop, a little": 0.5,
-    "folds, much": 0.6,
-    "folds after the flop, much": 0.6,
+    "folds, much": 0.7,
+    "folds after the flop, much": 0.7,
     "folds and seldom bluffs before the flop, much": 0.6,
     "seldom raises, much": 0.6,
+    "calls and seldom raises, much": 0.3,
     "bets after the flop, much": 0.6,
     "bets and raises, much": 0.4,
     "bets and raises after the flop, a little": 0.6,
