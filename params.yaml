@@ -296,10 +296,10 @@ holdem:
   # The blueprint with responses to types of opponent: models/holdem/adaptive.
   adaptive:
     buckets: {clusters: [32, 24, 16], textures: [false, false, false], boards: 200}
-    base_boards: 100000
-    boards: 16000
+    base_boards: 160000
+    boards: 10000
     test_boards: 300
-    choice: {trust: 0.6, switching: 0.002, caution: 0.15, allowance: 40}
+    choice: {trust: 0.4, switching: 0.002, caution: 0.1, allowance: 40}
   matches:
     hands: 100000 # Each trained agent against each bot.
     cross_play_hands: 20000

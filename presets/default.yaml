@@ -54,8 +54,8 @@ holdem.blueprint.boards: 900000
 holdem.blueprint.buckets: {clusters: [40, 24, 16], textures: [true, true, true], boards: 60}
 holdem.blueprint.test_boards: 10000
 holdem.adaptive.buckets: {clusters: [32, 24, 16], textures: [false, false, false], boards: 200}
-holdem.adaptive.base_boards: 100000
-holdem.adaptive.boards: 16000
+holdem.adaptive.base_boards: 160000
+holdem.adaptive.boards: 10000
 holdem.adaptive.test_boards: 300
 holdem.leaks: {players: 2, sittings: 100, length: 200}
 holdem.attacked: {paper: 0.1, blueprint: 1, adaptive: 1}

@@ -15,7 +15,7 @@ from soulread.holdem.results import Results
 from soulread.holdem.view import View
 
 BLUEPRINT = -1  # In place of a response's number.
-LEAST_GAIN = 40.0  # In mbb. Responses have coarser buckets than the blueprint, which costs about this.
+LEAST_GAIN = 120.0  # In mbb. It covers the responses' coarser buckets, and the noise in their gains.
 
 
 class Repertoire(NamedTuple):

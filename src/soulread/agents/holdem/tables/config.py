@@ -40,12 +40,12 @@ class BlueprintConfig(Config):
 
 class ChoiceConfig(Config):
     trust: float = Field(
-        default=0.6, gt=0, lt=1, description="The prior chance that an opponent has no leak."
+        default=0.4, gt=0, lt=1, description="The prior chance that an opponent has no leak."
     )
     switching: float = Field(
         default=0.002, gt=0, le=1, description="The chance that it changes type after a hand."
     )
-    caution: NonNegative = Field(default=0.15, description="The mbb of gain that one mbb of risk must bring.")
+    caution: NonNegative = Field(default=0.1, description="The mbb of gain that one mbb of risk must bring.")
     allowance: Positive = Field(
         default=40.0, description="Caution grows by 1 for each loss of this many big blinds."
     )
