@@ -149,7 +149,7 @@ recipes: # Phases run in the order warm_start, supervised, grpo. Leave out those
     trained_blocks: 2
     candidate_tokens: 24
     warm_start: {steps: 30, prompts: 4, learning_rate: 0.001, decay: 1}
-    supervised: {steps: 200, prompts: 24, learning_rate: 0.0005, decay: 0.6}
+    supervised: {steps: 600, prompts: 24, learning_rate: 0.0005, decay: 0.6}
     grpo: {steps: 20, prompts: 32, learning_rate: 0.00005, decay: 0.5, group: 8, min_probability: 0.003, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.3, kl_clamp: null, averaging: sequence}
   paper: # The paper's Table 7. It needs GPUs: see docs/gpu.md.
     trainer: verl

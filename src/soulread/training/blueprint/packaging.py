@@ -23,9 +23,7 @@ DEEP_CONFIG = BlueprintConfig(
 def package_deep_blueprint() -> None:
     blueprint, _, log = train_blueprint(DEEP_CONFIG, DEEP_RULES, seed=0)
     blueprint.save(PACKAGED / DEEP_BLUEPRINT)
-    print(
-        f"It wins {log[-1]['mbb_per_hand']:.0f} ± {log[-1]['ci95']:.0f} mbb from its half-trained self."
-    )
+    print(f"It wins {log[-1]['mbb_per_hand']:.0f} ± {log[-1]['ci95']:.0f} mbb from its half-trained self.")
 
 
 def package_trained() -> None:
