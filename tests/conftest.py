@@ -1,7 +1,9 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
@@ -77,6 +79,31 @@ def tiny_model(tmp_path_factory):
     from soulread.llm.tiny import build_tiny_model
 
     return cache(lambda architecture="llama": build_tiny_model(tmp_path_factory.mktemp("tiny"), architecture))
+
+
+@pytest.fixture
+def chat_server(monkeypatch):
+    """A real model's name, and the URL at which `transformers serve` already answers for it."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1," + os.environ.get("no_proxy", ""))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host, port = address = free.getsockname()
+    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    command = [Path(sys.executable).with_name("transformers"), "serve", model, "--device", "cpu"]
+    quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_UPDATE_CHECK": "1"}
+    with subprocess.Popen([*command, "--host", host, "--port", str(port)], env=os.environ | quiet) as server:
+        try:
+            deadline = time.monotonic() + 300
+            while not _is_listening(address):
+                assert server.poll() is None and time.monotonic() < deadline, "the server did not start"
+                time.sleep(0.25)
+            yield model, f"http://{host}:{port}/v1"
+        finally:
+            server.kill()
+
+
+def _is_listening(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(address) == 0
 
 
 @pytest.fixture(scope="module")

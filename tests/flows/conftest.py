@@ -16,7 +16,8 @@ import pytest
 from soulread.core.git import git
 from soulread.workflow.workspace import DOTFILES
 
-PATIENCE = 100
+# Seconds. On a busy machine, Prefect alone takes minutes to create its database.
+PATIENCE = 300
 
 
 def until(condition):

@@ -1,9 +1,4 @@
 import math
-import os
-import socket
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -81,29 +76,12 @@ def test_the_pipeline_records_such_a_model_as_invalid_and_as_exploitable_as_rand
 
 
 @pytest.mark.slow
-def test_a_real_server_that_cuts_replies_off_is_not_scored(tmp_path, monkeypatch):
+def test_a_real_server_that_cuts_replies_off_is_not_scored(chat_server, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setenv("no_proxy", "127.0.0.1," + os.environ.get("no_proxy", ""))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    model, out = "HuggingFaceTB/SmolLM2-135M-Instruct", tmp_path / "p.json"
-    options = {"url": f"http://127.0.0.1:{port}/v1", "max_reply_tokens": 4, "concurrency": 2}
-    command = [
-        Path(sys.executable).with_name("transformers"),
-        "serve",
-        model,
-        "--host",
-        "127.0.0.1",
-        "--port",
-    ]
-    with subprocess.Popen(
-        [*command, str(port)], env=os.environ | {"HF_HUB_DISABLE_UPDATE_CHECK": "1"}
-    ) as server:
-        try:
-            with pytest.raises(SoulreadError, match="gives no log-probabilities"):
-                soulread.tabulate("kuhn_poker", model, out, allow_unanswered=True, **options)
-            with pytest.raises(SoulreadError, match="cut off"):  # Four tokens cannot hold an answer.
-                soulread.tabulate("kuhn_poker", model, out, samples=2, **options)
-        finally:
-            server.kill()
+    (model, url), out = chat_server, tmp_path / "p.json"
+    options = {"url": url, "max_reply_tokens": 4, "concurrency": 2}
+    with pytest.raises(SoulreadError, match="gives no log-probabilities"):
+        soulread.tabulate("kuhn_poker", model, out, allow_unanswered=True, **options)
+    with pytest.raises(SoulreadError, match="cut off"):  # Four tokens cannot hold an answer.
+        soulread.tabulate("kuhn_poker", model, out, samples=2, **options)
     assert not out.exists()
