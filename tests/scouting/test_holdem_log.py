@@ -185,8 +185,8 @@ def test_a_bad_hand_is_refused_by_line_or_skipped_and_counted(scout, bad, offset
 def test_mistaken_requests_are_named(scout, tmp_path):
     with pytest.raises(SoulreadError, match="Its players: 'Ann', 'Bob', 'Cy'"):
         scout(SESSION, "Di")
-    with pytest.raises(SoulreadError, match="--out is for Kuhn and Leduc"):
-        scout(SESSION, out=tmp_path / "counter.json")
+    with pytest.raises(SoulreadError, match="--known is for Kuhn and Leduc"):
+        scout(SESSION, known=("p1", "gto"))
     with pytest.raises(SoulreadError, match="holds no PHH hand"):
         scout("")
 

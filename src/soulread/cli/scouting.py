@@ -30,9 +30,14 @@ def _budget(_context: click.Context, _option: click.Parameter, text: str | None)
     "--max-exploitability",
     metavar="X",
     callback=_budget,
-    help="The chips a hand that the counter-strategy may risk, or none.  [default: Kuhn 0.02, Leduc 0.1]",
+    help="The chips a hand that the counter-strategy may risk, or none. In hold'em it is mbb a hand, "
+    "measured by attackers and not guaranteed.  [default: Kuhn 0.02, Leduc 0.1, hold'em 500]",
 )
-@click.option("--out", metavar="FILE", help="Write the counter-strategy: .json, .csv or .strategy.")
+@click.option(
+    "--out",
+    metavar="PATH",
+    help="Write the counter-strategy: .json, .csv or .strategy, or for hold'em a folder.",
+)
 @click.option("--page", "--html", metavar="FILE", help="Write the whole report as an HTML page.")
 @click.option("--csv", metavar="FILE", help="Write the estimated strategy, or hold'em's statistics.")
 @click.option("--known", nargs=2, metavar="NAME POLICY", help="One player's real strategy, for AIVAT.")

@@ -1,7 +1,7 @@
 """One pass over a hold'em log: all that it says about one player, or the list of its players."""
 
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -19,6 +19,7 @@ from soulread.formats.hand_histories.replay import Replay
 from soulread.formats.match_logs.match_log import find_player
 from soulread.holdem.cards import RANKS
 from soulread.scouting.holdem.counts import PFR, VPIP, YES, events, positions
+from soulread.scouting.holdem.heads_up.hands import MOST_HANDS, HeadsUpHand, heads_up_hand
 from soulread.scouting.holdem.leaks import Leaks
 from soulread.scouting.holdem.spots import chances
 from soulread.scouting.holdem.statistics import Everyone, Place, Statistics
@@ -36,6 +37,7 @@ class HoldemDossier:
     statistics: Statistics = field(default_factory=Statistics)
     leaks: Leaks = field(default_factory=Leaks)
     starting_hands: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    heads_up: deque[HeadsUpHand] = field(default_factory=partial(deque, maxlen=MOST_HANDS))
 
     def add(self, played: Replay, seat: int, position: str, own: list[int]) -> None:
         """`own` is the seat's events."""
@@ -43,6 +45,8 @@ class HoldemDossier:
         self.statistics.add((len(played.paid), position), own)
         for chance in chances(played, seat, position):
             self.leaks.add(chance)
+        if hand := heads_up_hand(played, seat):
+            self.heads_up.append(hand)
         hole = played.betting.holes[seat]
         if len(hole) == 2 and (VPIP in own or VPIP + YES in own):
             counts = self.starting_hands[starting_hand(hole)]
@@ -54,6 +58,7 @@ class HoldemDossier:
         self.winnings.merge(later.winnings)
         self.statistics.merge(later.statistics)
         self.leaks.merge(later.leaks)
+        self.heads_up += later.heads_up
         for name, counts in later.starting_hands.items():
             self.starting_hands[name].update(counts)
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from soulread.scouting.holdem.heads_up import wording as heads_up
+from soulread.scouting.holdem.heads_up.hands import MOST_HANDS
 from soulread.scouting.holdem.statistics import BY_POSITION
 from soulread.scouting.wording import Section, about, advice_section, between
 
+MOSTLY = 0.9
 NO_LEAK = "These hands show no leak beyond doubt. Most leaks take hundreds of hands to show."
 ALL_IN_NOTES = {
     "all_ins": "All-ins paid at equity in the last column: {all_ins:,}.",
@@ -43,16 +46,27 @@ def sections(summary: dict[str, Any]) -> Iterator[Section]:
     """A summary that an earlier release saved has only results and statistics."""
     if "leaks" in summary:
         yield advice_section(summary, NO_LEAK)
+    if "heads_up" in summary:
+        yield from heads_up.sections(summary["heads_up"])
+    if _is_all_heads_up(summary) and summary["leaks"]:
+        rows = [{"the player": leak["leak"], "what to do": leak["advice"]} for leak in summary["leaks"]]
+        yield Section("Other signs", "These rest on counts and rules of thumb, not on the blueprint.", rows)
     yield _results(summary)
     yield _statistics(summary["statistics"])
     if "positions" in summary:
         yield _positions(summary["positions"])
 
 
+def _is_all_heads_up(summary: dict[str, Any]) -> bool:
+    """Then the costed leaks cover the log, and the others would mostly repeat them."""
+    found = summary.get("heads_up")
+    return bool(found and found["leaks"] and found["hands"] >= min(MOSTLY * summary["hands"], MOST_HANDS))
+
+
 def answers(summary: dict[str, Any]) -> list[tuple[str, str]]:
     """Each thing to do, and the leak that it answers."""
-    pairs = []
-    for leak in summary.get("leaks", []):
+    pairs = heads_up.answers(summary["heads_up"]) if "heads_up" in summary else []
+    for leak in [] if _is_all_heads_up(summary) else summary.get("leaks", []):
         reason = f"The player {leak['leak']}."
         if leak["gain_for"]:
             reason += f" That gains about {leak['gain_bb']:.1f} big blinds for {leak['gain_for']}."

@@ -1,0 +1,1 @@
+"""A heads-up no-limit player, estimated as the blueprint with some habits."""
