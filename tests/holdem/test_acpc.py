@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 from pokerkit import HandHistory
 
+from soulread.agents.holdem.loading import load_agent
 from soulread.cli.holdem import holdem
 from soulread.commands.holdem import acpc
 from soulread.core.errors import SoulreadError
@@ -56,7 +57,9 @@ def at_real_dealer(programs, agent, hands, rival=None, **options):
     return result
 
 
-@pytest.mark.parametrize("agent", ["random", "equity-bot", "always-fold", Wild, untrained(Rules(stack=400))])
+@pytest.mark.parametrize(
+    "agent", ["blueprint", "random", "equity-bot", "always-fold", Wild, untrained(Rules(stack=400))]
+)
 def test_no_action_is_illegal_and_the_score_is_the_dealers(programs, agent, capsys):
     at_real_dealer(programs, agent, 300)
     assert "Warning" not in capsys.readouterr().err
@@ -69,6 +72,14 @@ def test_an_agent_for_another_depth_plays_after_a_warning(programs, capsys, tmp_
     assert sum(results.chips[0] for results in witness.results) * 50 == pytest.approx(result["net_chips"])
     for history in HandHistory.loads_all((tmp_path / "hands.phhs").read_text()):
         assert list(history)[-1].stacks == history.finishing_stacks
+
+
+@pytest.mark.slow
+def test_an_agent_with_memory_learns_at_the_dealer(programs):
+    agent = load_agent("adaptive")
+    result = at_real_dealer(programs, agent, 100)
+    assert agent.won[0] == pytest.approx(result["net_chips"] / 100)
+    assert agent.posterior[0, 0] < agent.prior[0]
 
 
 def test_a_war_of_minimum_raises_stops_at_the_dealers_limit(programs):

@@ -174,6 +174,14 @@ def test_a_mismatch_is_refused(other):
         match("random", untrained(DEFAULT_RULES), 2, rules=other)
 
 
+def test_a_shipped_agent_comes_in_the_version_that_fits():
+    deep = load_agent("blueprint", ODD).rules
+    assert deep.depth == 200
+    assert match("blueprint", untrained(deep), 2)["hands"] == 2
+    with pytest.raises(SoulreadError, match="The rules differ"):
+        match("blueprint", "random", 2, rules={"stack": 60})
+
+
 def test_the_flags_set_the_rules(tmp_path):
     flags = f"--stack 20000 --blinds 50/100 --bet-sizes 3,0.1,.2,0.75 --export {tmp_path / 'h.phhs'}"
     result = CliRunner().invoke(holdem, f"match always-all-in always-call --hands 2 {flags}")

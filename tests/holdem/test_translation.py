@@ -1,5 +1,7 @@
 """Bets of any size: their translation, the agents that make them, and the attacker that uses them."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from soulread.arena.holdem.matches import play_match
 from soulread.arena.holdem.off_tree import OffTreeResponse
 from soulread.commands.holdem import match
 from soulread.commands.person import Person
+from soulread.commands.play import play
 from soulread.commands.play_holdem import play_holdem
 from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import NO_CARD, parse_cards
@@ -249,3 +252,10 @@ def test_a_person_bets_any_size(tmp_path):
     assert "You can raise to 4 to 100, in whole chips." in said
     assert "you raise to 7, they call. Flop: they check, you bet 9, they call." in said[-2]
     assert all(f'"p2 cbr {chips}"' in (tmp_path / "log.phhs").read_text() for chips in (7, 9))
+
+
+def test_adaptive_is_the_default_opponent_and_tells_its_read():
+    said, typed = [], cycle(["70%", "c"])
+    result = play("holdem", hands=4, seed=0, listen=lambda _: next(typed), say=said.append)
+    assert set(result["read"]) == set(load_agent("adaptive").repertoire.types)
+    assert said[-1].startswith(f"Its read of you: {next(iter(result['read']))}")

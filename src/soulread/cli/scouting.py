@@ -97,7 +97,7 @@ def ask(
 @click.argument("game")
 @click.option(
     "--agent",
-    help="An AGENT, or a hold'em agent.  [default: budgeted; equity-bot in hold'em; else adaptive]",
+    help="An AGENT, or a hold'em agent.  [default: budgeted in Kuhn and Leduc, else adaptive]",
 )
 @click.option("--hands", type=int, help="[default: until you quit]")
 @click.option("--seed", type=int, help="Fixes the cards.  [default: random]")

@@ -94,7 +94,7 @@ def match(
     if hide_cards and export is None:
         raise SoulreadError("--hide-cards changes what is exported, so it needs --export.")
     players, table = _seated([first, second], rules)
-    one, other = (getattr(player, "agent", None) for player in players)
+    one, other = (getattr(player, "agent", player) for player in players)
     if one is other and hasattr(one, "start_sittings"):
         raise SoulreadError(f"One {agent_name(first)} object cannot keep both sides apart. Give its class.")
     with threadpool_limits(1):

@@ -41,7 +41,7 @@ def play(
 
     Args:
         game: An OpenSpiel game string, a game of params.yaml, or `holdem`.
-        agent: Any agent. By default `budgeted` in Kuhn and Leduc, `equity-bot` in hold'em, else `adaptive`.
+        agent: Any agent. By default `budgeted` in Kuhn and Leduc, and elsewhere `adaptive`.
         hands: By default play goes on until the person quits, which drops the unfinished hand.
         seed: Decides the cards. By default it is drawn at random.
         log: A new file for the hands of a poker game, which `scout` reads.
@@ -62,7 +62,7 @@ def play(
     if game.strip().lower().replace("'", "") == "holdem":
         from soulread.commands.play_holdem import play_holdem
 
-        return play_holdem("equity-bot" if agent is None else agent, human, hands, seed, log)
+        return play_holdem("adaptive" if agent is None else agent, human, hands, seed, log)
     registry = Registry(game, hands=hands and (hands + 1) // 2)
     is_poker = registry.game.spec.is_poker
     if log is not None and not is_poker:

@@ -6,11 +6,13 @@ from typing import Any, cast
 import numpy as np
 
 from soulread.agents.holdem.loading import load_agent
+from soulread.agents.holdem.tables.adaptive import Adaptive
 from soulread.commands.person import LEAVING, Person
 from soulread.core.files import StrPath, check_writable, new_log
 from soulread.core.seeds import generator
 from soulread.formats.hand_histories.export import HandWriter
 from soulread.holdem.engine import CALL, action_totals
+from soulread.holdem.hands import Hands
 from soulread.holdem.players import shared_rules
 from soulread.holdem.reads import SHOWN, SITTING, SPOTS, update_reads
 from soulread.holdem.rules import Rules
@@ -47,10 +49,19 @@ def _read(reads: np.ndarray, rules: Rules) -> dict[str, str]:
     }
 
 
-def _whose_read(agent: Agent) -> str:
-    if getattr(agent, "reads", True):
-        return "Its read of you"
-    return "It ignores your style. " * (not hasattr(agent, "observe_hands")) + "An onlooker's read"
+def _tell_read(agent: Agent, env: VectorEnv, played: Hands, person: Person) -> dict[str, Any]:
+    """Say what the agent makes of the person, or else what an onlooker would, and return that."""
+    if isinstance(agent, Adaptive):
+        person.say(f"Its read of you: {agent.describe(0)}.")
+        chances = zip(agent.repertoire.types, agent.posterior[0].tolist(), strict=True)
+        return dict(sorted(chances, key=lambda pair: -pair[1]))
+    label = "Its read of you"
+    if not getattr(agent, "reads", True):
+        update_reads(env.reads[1], played, env.rng)
+        label = "It ignores your style. " * (not hasattr(agent, "observe_hands")) + "An onlooker's read"
+    if read := _read(env.reads[1][0], env.rules):
+        person.say(f"{label}: {'; '.join(f'{spot}, {habit}' for spot, habit in read.items())}.")
+    return read
 
 
 def play_holdem(
@@ -60,7 +71,7 @@ def play_holdem(
     opponent = load_agent(agent)
     rules = shared_rules(opponent)
     env, you = VectorEnv(1, generator(seed, "play"), rules), cast(Agent, _Seated(person))
-    chips, read, is_reader = 0, {}, getattr(opponent, "reads", True)
+    chips, read = 0, dict[str, Any]()
     person.say(
         f"Heads-up no-limit hold'em, with blinds of {rules.small_blind}/{rules.big_blind} "
         f"and {rules.stack} chips each hand.\nType an action, the start of one, or quit. "
@@ -78,9 +89,5 @@ def play_holdem(
             shown = f"They show {tell_cards(played.swapped().hole[0], played.board[0])}. "
             story = tell_betting(played.betting[0], played.seat[0]) + shown * bool(played.showdown[0])
             person.say(f"{story}{won:+} for you, {chips:+} in all.")
-            if not is_reader:
-                update_reads(env.reads[1], played, env.rng)
-            if read := _read(env.reads[1][0], rules):
-                habits = "; ".join(f"{spot}, {habit}" for spot, habit in read.items())
-                person.say(f"{_whose_read(opponent)}: {habits}.")
+            read = _tell_read(opponent, env, played, person)
     return {"hands": writer.written, "net_chips": chips, "read": read, "seed": seed}
