@@ -3,7 +3,7 @@
 import pandas as pd
 
 from soulread.agents.holdem.loading import MODELS
-from soulread.arena.holdem.config import BOUND_COLUMNS, Attacked, ExploitConfig
+from soulread.arena.holdem.config import BOUND_COLUMNS, ExploitConfig, Share
 from soulread.core.files import write_csv
 from soulread.core.jobs import training_job
 from soulread.core.params import param
@@ -14,7 +14,7 @@ from stages._holdem import trained_agents
 
 
 def main(name: str) -> None:
-    config = param("holdem.exploit", ExploitConfig).scaled(param("holdem.attacked", Attacked)[name])
+    config = param("holdem.exploit", ExploitConfig).scaled(param(f"holdem.attacked.{name}", Share))
     target, seed = trained_agents(name)[name], param("seed", int)
     with training_job(
         f"holdem_attack@{name}", __file__, {"seed": seed, "exploit": config}, [MODELS / name]

@@ -40,10 +40,12 @@ class Lineup:
 
     def probabilities(self, view: View) -> np.ndarray:
         chances, seated = np.empty(view.legal.shape, np.float32), self.seated[view.table]
-        places = self.base.locate(view)  # The same for all, and the larger part of the work.
+        nodes, textures, clusters = self.base.locate(view)  # The same for all, and most of the work.
         for player in np.unique(seated):
             rows, weights = np.flatnonzero(seated == player), self.players[player].weights
-            chances[rows] = look_up(self.base.layout, weights, *(at[rows] for at in places), chances.shape[1])
+            chances[rows] = look_up(
+                self.base.layout, weights, nodes[rows], textures[rows], clusters[rows], view.legal.shape[1]
+            )
         return chances
 
     def meet(self, agent: Agent, sittings: int, seed: int, label: str, length: int = SITTING) -> np.ndarray:

@@ -49,7 +49,7 @@ class LocalBestResponse:
         values = np.zeros(view.legal.shape)
         values[:, FOLD] = -committed.min(axis=1)
         values[:, CALL] = theirs * (held.weights * edge).sum(axis=1)
-        for action in range(FIRST_SIZE, values.shape[1]):
+        for action in range(FIRST_SIZE, view.legal.shape[1]):
             rows = np.flatnonzero(view.legal[:, action])
             if len(rows):
                 raised = view.betting[rows]

@@ -49,7 +49,8 @@ class Questioned:
 
     def __init__(self, agent: Agent, decoys: int, rng: np.random.Generator) -> None:
         self._agent, self._decoys, self._rng = agent, decoys, rng
-        self._holes = self._seeds = np.empty(0, np.int64)
+        self._holes: np.ndarray = np.empty(0)
+        self._seeds: np.ndarray = np.empty(0)
         self._answers: list[_Answers] = []
         self._scored, self._moments = 0, np.zeros((len(FIRST_MULTIPLES), len(FIRST_MULTIPLES) + 1))
 

@@ -16,7 +16,7 @@ CONDITIONS = {
     "both": "with PPO and both",
 }
 # Each is a weighted sum of conditions, within a seed.
-EFFECTS = {
+EFFECTS: dict[str, dict[str, float]] = {
     "PPO, over the blueprint": {"neither": 1, "blueprint": -1},
     "the opponent model": {"model": 0.5, "neither": -0.5, "both": 0.5, "bluff": -0.5},
     "the bluff reward": {"bluff": 0.5, "neither": -0.5, "both": 0.5, "model": -0.5},
