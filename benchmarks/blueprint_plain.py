@@ -37,7 +37,8 @@ def buckets(hole: np.ndarray, board: np.ndarray, street: np.ndarray, seeds: np.n
     return found.astype(np.uint8)
 
 
-@njit(_nrt=False)  # Counting references to its arrays would take most of the time.
+# Counting references to its arrays would take most of the time.
+@njit(_nrt=False)  # type: ignore[call-overload]
 def _value(node: int, me: int, edge: int, weight: float, held: np.ndarray, table: tuple) -> float:
     nodes, sums, scratch = table
     start, first, branches, seat, street, width, depth, folded, stake = (

@@ -93,9 +93,7 @@ def _find(lookup: Lookup, holdings: np.ndarray, boards: np.ndarray, streets: np.
             same = same and boards[end, place] == boards[start, place]
         if not same:
             run = slice(start, end)
-            textures[run] = clusters_on(
-                lookup, boards[start], np.int64(streets[start]), holdings[run], clusters[run]
-            )
+            textures[run] = clusters_on(lookup, boards[start], streets[start], holdings[run], clusters[run])
             start = end
     return textures, clusters
 

@@ -48,4 +48,5 @@ def _sample(lookup: Lookup, boards: np.ndarray, uniform: np.ndarray) -> tuple:
 def sample_deals(abstraction: Abstraction, boards: int, holdings: int, rng: np.random.Generator) -> Deals:
     pairs = holdings * (holdings - 1) * OPPOSING / (LIVE - 1)
     dealt = np.ascontiguousarray(deal(boards, rng)[:, :5])
-    return Deals(*_sample(abstraction.lookup, dealt, rng.random((boards, holdings))), pairs)
+    cards, ends, textures, clusters = _sample(abstraction.lookup, dealt, rng.random((boards, holdings)))
+    return Deals(cards, ends, textures, clusters, pairs)

@@ -118,7 +118,7 @@ def half_wins(board: np.ndarray) -> np.ndarray:
     holdings, ends = order_holdings(board, EVERY_HOLDING.copy())
     wins, with_card, start = np.zeros(len(HOLDINGS), np.int32), np.zeros(DECK, np.int32), 0
     while start < len(holdings):
-        end = np.int64(ends[start])
+        end = int(ends[start])
         for index in range(start, end):
             holding = holdings[index]
             wins[holding] = start - with_card[HOLDINGS[holding, 0]] - with_card[HOLDINGS[holding, 1]]

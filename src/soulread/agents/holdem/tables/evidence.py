@@ -51,7 +51,7 @@ def _likelihoods(
             if child == node or tree.seat[node] == seat[row] or not is_dealt:
                 continue
             if street != tree.street[node]:
-                street = np.int64(tree.street[node])
+                street = tree.street[node]
                 texture = clusters_on(lookup, cards[row, 4:], street, holdings[:count], clusters)
             branch = texture * tree.branches[node] + child - tree.first[node]
             block = layout.starts[node] + branch * layout.shape[street, 1]

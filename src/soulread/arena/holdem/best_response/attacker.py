@@ -1,6 +1,7 @@
 """What the true best response wins, flop by flop. It is exact over every turn, river and holding."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
 from math import comb
 
@@ -14,7 +15,7 @@ from soulread.holdem.abstraction.equities import EVERY_HOLDING, HOLDINGS, order_
 from soulread.holdem.cards import DECK
 from soulread.holdem.engine import PREFLOP, RIVER
 
-WITH_CARD = np.array([(card == HOLDINGS).any(axis=1) for card in range(DECK)])
+WITH_CARD = np.array([np.isin(HOLDINGS, card).any(axis=1) for card in range(DECK)])
 
 
 class TrueBestResponse:
@@ -36,7 +37,7 @@ class TrueBestResponse:
         ), clusters
 
     def _live(self, board: list[int]) -> np.ndarray:
-        return self.in_deck & ~WITH_CARD[board].any(axis=0)
+        return np.logical_and(self.in_deck, ~WITH_CARD[board].any(axis=0))
 
     def _rivers(self, board: list[int]) -> Rivers:
         rows = []
@@ -54,9 +55,8 @@ class TrueBestResponse:
         if street + 1 == RIVER:
             total = river_values(self.layout, self.chances, seat, self._rivers(board), leaves, ranges)
         else:
-            total = sum(
-                self._values(seat, [*board, card], leaves, ranges) for card in self.deck if card not in board
-            )
+            turns = ([*board, card] for card in self.deck if card not in board)
+            total = reduce(np.add, (self._values(seat, turn, leaves, ranges) for turn in turns))
         total /= len(self.deck) - len(board) - 4  # The cards that may come, given both holdings.
         return gather(self.layout, seat, lines, len(roots), total) * live
 
@@ -90,7 +90,7 @@ class TrueBestResponse:
         tree, flops, total = self.layout.tree, list(combinations(self.deck, 3)), 0.0
         for seat in range(2):
             roots, reach = self._preflop(self.chances, 1 - seat)
-            summed = sum(self._values(seat, list(flop), roots, reach).astype(float) for flop in flops)
+            summed = reduce(np.add, (self._values(seat, list(f), roots, reach).astype(float) for f in flops))
             at_ends = dict(zip(roots, summed / len(flops), strict=True))
 
             def best(node: int, seat: int = seat, at_ends: dict = at_ends) -> np.ndarray:

@@ -4,10 +4,11 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba import extending, types
+from numba.extending import models, overload, register_model
 
 LANES = 16
+intrinsic: Any = extending.intrinsic  # Its type hints count the first argument, which callers do not give.
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
