@@ -83,6 +83,7 @@ def kill_and_resume(settings, run_stage, read_run, tmp_path, capsys):
         whole, killed = tmp_path / "whole", tmp_path / "killed"
         (whole / "stages").mkdir(parents=True)
         (whole / "stages" / "opponents.py").touch()  # This marks a workspace.
+        shutil.copytree(template_root() / "populations", whole / "populations")
         (whole / "params.yaml").write_text(json.dumps(settings))
         for need in needs:
             run_stage(whole, need)

@@ -39,7 +39,8 @@ def test_a_wheel_makes_a_workspace_for_soulread_run(shell, tmp_path):
     soulread = tmp_path / "site/bin/soulread"
     done = inside(soulread, "run", "opponents@kuhn_poker", "-S", "solver.kuhn_poker.target=1e-2", "--json")
     stages = {stage["stage"]: stage["state"] for stage in json.loads(done.stdout)["stages"]}
-    assert stages == dict.fromkeys(["check_params", "solve@kuhn_poker", "opponents@kuhn_poker"], "ran")
+    of_kuhn = [f"{name}@kuhn_poker" for name in ("settings", "solve", "opponents")]
+    assert stages == dict.fromkeys(["check_params", *of_kuhn], "ran")
     assert "up to date" in inside("dvc", "status", *stages).stdout
     done = inside(soulread, "exploitability", "kuhn_poker", "data/kuhn_poker/opponents/random.json", "--json")
     assert json.loads(done.stdout)["exploitability"] == pytest.approx(11 / 24)
