@@ -24,6 +24,8 @@ CHIPS = {
     ("best-response", STANDARD): (0.2, 0),
     ("best-blind", STANDARD): (0.05, 0),
     ("lookup", STANDARD): (0.13, 0.004),
+    ("open", STANDARD): (0.16, 0.001),
+    ("open-lookup", STANDARD): (0.16, 0.002),
     ("null", STANDARD): (0.134, 0.003),
     ("null", SHUFFLED): (0.14, 0),
     ("null", OWN_LOOKUP): (0.1, 0.001),
@@ -49,6 +51,8 @@ def test_risk_stands_beside_gain_and_a_control_within_the_interval_is_not_beaten
     risks, controls = (table.frame for table in headline.blocks(tmp_path, ["null"]))
     assert list(risks.iloc[-1]) == ["null", "0.134 ± 0.003", "67 ± 2", "0.400", "-0.300 ± 0.020"]
     assert controls["controls beaten"].item() == "all but shuffled descriptions, lookup"
+    _, controls = (table.frame for table in headline.blocks(tmp_path, ["open"]))
+    assert controls["controls beaten"].item() == "all but its own lookup"
     assert len(list(headline.blocks(tmp_path, []))) == 1
 
 

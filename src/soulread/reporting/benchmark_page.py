@@ -24,7 +24,7 @@ ROLES = {
 }
 ABOUT = (
     "Gain is an agent's chips a hand above the equilibrium's, on the same deals. Gap closed is that gain as "
-    "a share of a best response's. No built-in agent was trained or tuned on a held-out family. ± is a "
+    "a share of a best response's. None of soulread's agents was trained on a held-out family. ± is a "
     "95% interval."
 )
 

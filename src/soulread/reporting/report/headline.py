@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from soulread.agents.registry import LOOKUP
 from soulread.arena.matrix import OWN_LOOKUP, SHUFFLED, STANDARD
 from soulread.reporting.benchmark_page import read_benchmark, summary_cells
 from soulread.reporting.pages.blocks import Block, Table, with_interval
@@ -84,6 +85,8 @@ def _controls(folder: Path, models: Sequence[str]) -> Table:
     rows = []
     for model in models:
         controls = {title: found.loc[model] for title, found in own.items() if model in found.index}
+        if model + LOOKUP in standard.index:  # A model that is told tendencies has an agent for its lookup.
+            controls[OWN_CONTROLS[OWN_LOOKUP]] = standard.loc[model + LOOKUP]
         controls |= {name: standard.loc[name] for name in SHARED_CONTROLS if name in standard.index}
         chips, ci95 = standard.loc[model, ["chips_per_hand", "ci95"]]
         unbeaten = [
