@@ -56,7 +56,8 @@ def draw(path: Path, rows: pd.DataFrame) -> None:
         axes = canvas.subplots()
         for family, own in rows.groupby("family"):
             axes.errorbar(own["hands"], own["gain"], own["ci95"], marker=".", linewidth=1, label=family)
-        axes.plot(rows.groupby("hands")["gain"].mean(), color="black", linewidth=3, label="mean")
+        gains = rows.pivot_table("gain", "hands", "family")
+        axes.plot(gains.mean(axis=1, skipna=False).dropna(), "o-", color="black", linewidth=3, label="mean")
         axes.axhline(TARGET, color="0.6", linestyle=":", label="target at 10,000")
         axes.set(xscale="log", xlabel="Hands in the log", ylabel="mbb a hand more than the blueprint wins")
         axes.set_xticks(lengths := rows["hands"].unique(), [f"{hands:,}" for hands in lengths])
@@ -66,13 +67,16 @@ def draw(path: Path, rows: pd.DataFrame) -> None:
 
 @click.command()
 @click.option("--hands", "lengths", multiple=True, default=(10_000, 1000, 100), show_default=True)
+@click.option("--family", "families", multiple=True, help="Only these are measured.  [default: all]")
 @click.option("--seed", default=0, show_default=True)
 @click.option(
     "--keep", type=Path, help="A folder for the counter-strategies, to attack with `holdem exploit`."
 )
 @click.option("--table", type=Path, default=ROOT / "benchmarks/counters.csv")
 @click.option("--plot", type=Path, default=ROOT / "docs/pictures/counters.png")
-def main(lengths: tuple[int, ...], seed: int, keep: Path | None, table: Path, plot: Path) -> None:
+def main(
+    lengths: tuple[int, ...], families: tuple[str, ...], seed: int, keep: Path | None, table: Path, plot: Path
+) -> None:
     """One player of each family, and the blueprint itself, for each length.
 
     Rows that are in the table are kept. Delete it to measure them again.
@@ -82,7 +86,8 @@ def main(lengths: tuple[int, ...], seed: int, keep: Path | None, table: Path, pl
     with tempfile.TemporaryDirectory() as scratch:
         for hands in lengths:
             for family, leak in [("blueprint", ()), *held_out_players(1, seed)]:
-                if any((row["family"], row["hands"]) == (family, hands) for row in rows):
+                is_known = any((row["family"], row["hands"]) == (family, hands) for row in rows)
+                if is_known or (families and family not in families):
                     continue
                 out, own_seed = Path(keep or scratch, f"{family}-{hands}"), derive_seed(seed, family, hands)
                 found = measure(blueprint, leaky(blueprint, leak), hands, own_seed, out)
