@@ -11,7 +11,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-
 # DVC starts each stage as `python`, which must be this environment's.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test test-slow lint docs lock verl bench
+.PHONY: run test test-slow lint docs packaged lock verl bench
 
 run: $(READY)
 	$(BIN)/dvc repro
@@ -31,6 +31,10 @@ lint: $(READY)
 
 docs: $(READY)
 	$(BIN)/python -m soulread.settings.reference docs/params.md
+
+# After `make run`: renews the hold'em agents that come with the package.
+packaged: $(READY)
+	$(BIN)/python -m soulread.training.blueprint.packaging
 
 # `make bench ROWS="rlcard cold"` measures only those rows.
 bench: .venv-bench/.ready

@@ -336,7 +336,7 @@ stages:
 
   holdem_true_best_response:
     cmd: python -m stages.holdem_true_best_response
-    meta: {minutes: 3}
+    meta: {minutes: 11}
     deps: [models/holdem/blueprint,
            stages/holdem_true_best_response.py, stages/_holdem.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,

@@ -12,12 +12,13 @@ from stages import run
 from stages._holdem import BLUEPRINT, trained_blueprint
 
 RESULT = "reports/holdem/residual.csv"
+COLUMNS = ["seed", "condition", "mbb_per_hand", "ci95", "risk", "risk_ci95"]  # That a reader of it needs.
 
 
 def main() -> None:
     config, seed = param("holdem.residual", ResidualConfig), param("seed", int)
     if not config.seeds:
-        write_csv(RESULT, pd.DataFrame(columns=["seed", "condition"]))
+        write_csv(RESULT, pd.DataFrame(columns=COLUMNS))
         return
     from soulread.training.residual.study import run_study  # Imports torch.
 

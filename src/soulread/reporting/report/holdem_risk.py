@@ -9,7 +9,8 @@ from soulread.core.plots import figure
 
 SHOWN_AS = {"agent": "ppo"}
 GAINS = {"leaks": "From strong players with a leak (held out)", "bots": "From the four bots"}
-TICKS = -1000, -250, 0, 250, 500, 1000, 3000, 10_000, 30_000
+TICKS = -1000, -250, 0, 250, 1000, 5000, 30_000
+TABLES_ONLY = "true-best-response"
 LINEAR_UP_TO = 500  # mbb. Beyond it the axis of risk is logarithmic.
 
 
@@ -33,7 +34,10 @@ def read_bounds(folder: Path, attacked: Iterable[str] | None = None) -> pd.DataF
 
 def gain_and_risk(folder: Path, bounds: pd.DataFrame) -> pd.DataFrame:
     """A row for each trained agent that was attacked. Its risk is the largest figure of any attacker."""
-    worst = bounds.sort_values("mbb_per_hand").groupby("agent").tail(1).set_index("agent")
+    worst, shared = (
+        rows.sort_values("mbb_per_hand").groupby("agent").tail(1).set_index("agent")
+        for rows in (bounds, bounds[bounds["attacker"] != TABLES_ONLY])
+    )
     leaks = read_results(folder / "leaks.csv").query("family == 'all'").set_index("agent")
     bots = read_results(folder / "matches.csv").groupby("agent")
     columns = {
@@ -44,6 +48,8 @@ def gain_and_risk(folder: Path, bounds: pd.DataFrame) -> pd.DataFrame:
         "risk": worst["mbb_per_hand"],
         "risk_ci95": worst["ci95"],
         "attacker": worst["attacker"],
+        "shared_risk": shared["mbb_per_hand"],
+        "shared_risk_ci95": shared["ci95"],
     }
     return pd.DataFrame(columns).loc[leaks.index.intersection(worst.index)].rename_axis("agent").reset_index()
 
@@ -52,8 +58,14 @@ def draw_gain_against_risk(points: pd.DataFrame, path: Path) -> None:
     with figure(path, 9, 4) as canvas:
         for axes, (gain, title) in zip(canvas.subplots(1, 2, sharex=True), GAINS.items(), strict=True):
             for row, marker in zip(points.to_dict("records"), "osD^", strict=False):
-                errors = {"xerr": row["risk_ci95"], "yerr": row[f"{gain}_ci95"]}
-                axes.errorbar(row["risk"], row[gain], **errors, fmt=marker, capsize=2, label=row["agent"])
+                style = {"yerr": row[f"{gain}_ci95"], "fmt": marker, "capsize": 2}
+                shared = axes.errorbar(
+                    row["shared_risk"], row[gain], xerr=row["shared_risk_ci95"], **style, label=row["agent"]
+                )
+                if row["attacker"] == TABLES_ONLY:  # Apart, or those that it cannot attack seem safer.
+                    style |= {"color": shared[0].get_color(), "markerfacecolor": "white"}
+                    label = f"{row['agent']}, against the\ntrue best response"
+                    axes.errorbar(row["risk"], row[gain], xerr=row["risk_ci95"], **style, label=label)
             axes.axhline(0, color="grey", linewidth=0.5)
             axes.axvline(0, color="grey", linewidth=0.5)
             axes.set_xscale("symlog", linthresh=LINEAR_UP_TO)
