@@ -46,7 +46,8 @@ def study(hands: Sequence[HeadsUpHand], budget: float | None) -> tuple[dict[str,
     """The summary's `heads_up`, and the table to play. With no `budget`, that is the blueprint."""
     blueprint, start = nearest_blueprint(hands)
     estimate = Estimate(blueprint, hands)
-    summary, table, risks = estimate.fit() | {"leaks": []}, blueprint, None
+    summary: dict[str, Any] = estimate.fit() | {"leaks": []}
+    table, risks = blueprint, None
     if estimate.rates:
         opponent = estimate.player(start)
         best = abstract_best_response(opponent, EFFORT.attack_boards, SEED)

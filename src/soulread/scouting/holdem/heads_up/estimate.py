@@ -54,7 +54,7 @@ class Estimate:
         slopes = weigh(evidence, transfers)[1]
         cause = slopes * (transfers[evidence.spot, :, :, evidence.action] + SLIP)
         for habit in self.rates:
-            is_touched = spots.moves(habit).any(axis=(1, 2, 3))[evidence.spot]
+            is_touched = spots.touched(habit)[evidence.spot]
             held, targets = (
                 cause[is_touched][:, habit.bands],
                 spots.landing[evidence.spot[is_touched], habit.target],
@@ -65,7 +65,7 @@ class Estimate:
             )
             strength = float(np.average(habit.bands, weights=moved + 1e-9) + 0.5) / BANDS
             is_exact = len(habit.bands) == BANDS or len(evidence.holdings) == len(evidence.first_path) - 1
-            counts = held[is_taken].sum(), planned.sum(), held.sum()
-            if counts[0] > counts[1]:  # Otherwise it only makes up for another habit.
-                rows[habit] = describe(spots, habit, *map(float, counts), strength, is_exact)
+            taken, usual, decisions = (float(part.sum()) for part in (held[is_taken], planned, held))
+            if taken > usual:  # Otherwise it only makes up for another habit.
+                rows[habit] = describe(spots, habit, taken, usual, decisions, strength, is_exact)
         return rows

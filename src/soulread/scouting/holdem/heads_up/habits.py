@@ -64,6 +64,10 @@ class Spots:
             & np.isin(self.facing, scope.facing)
         )
 
+    def touched(self, habit: Habit) -> np.ndarray:
+        """Whether the habit changes each spot."""
+        return np.asarray(self.moves(habit).any(axis=(1, 2, 3)))
+
     def moves(self, habit: Habit) -> np.ndarray:
         """[spot, band, from, to]: 1 where the habit moves probability."""
         moves = np.zeros(self.shape)

@@ -58,8 +58,7 @@ def _fits(action: int, verb: int) -> bool:
 def _counts_as(sizes: list[float], size: float, rng: np.random.Generator) -> int:
     for place in range(len(sizes) - 1):
         if size < sizes[place + 1]:
-            is_smaller = size <= sizes[place] or rng.random() < chance_of_smaller(
-                *sizes[place : place + 2], size
-            )
+            smaller, larger = sizes[place : place + 2]
+            is_smaller = size <= smaller or rng.random() < chance_of_smaller(smaller, larger, size)
             return place if is_smaller else place + 1
     return len(sizes) - 1

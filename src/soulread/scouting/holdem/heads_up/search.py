@@ -110,7 +110,8 @@ class _Search:
         by_move = gains.swapaxes(0, 1)
         for move in np.argsort(-by_move.max(axis=(1, 2, 3)))[:TRIED]:
             scope, bands, share = np.unravel_index(by_move[move].argmax(), by_move[move].shape)
-            habit = Habit(self.scopes[scope], *self.moves[move], list(RANGES)[bands])
+            origins, target = self.moves[move]
+            habit = Habit(self.scopes[scope], origins, target, list(RANGES)[bands])
             if by_move[move].max() > 0 and habit not in rates:
                 more, higher = self.fit(rates | {habit: -log(1 - SHARES[share])})
                 if higher > score:

@@ -24,7 +24,7 @@ FACING = {
     (SMALL_BET, BIG_BET): "facing a first bet",
     (SMALL_BET, BIG_BET, RERAISE): "facing a bet or raise",
 }
-SEATS = {(0,): "on the button", (1,): "in the big blind"}
+SEATS: dict[tuple[int, ...], str] = {(0,): "on the button", (1,): "in the big blind"}
 WEAK, STRONG = 0.45, 0.55  # Of the mean strength of the hands that a habit moves.
 
 
@@ -32,7 +32,7 @@ def describe(
     spots: Spots, habit: Habit, taken: float, usual: float, decisions: float, strength: float, is_exact: bool
 ) -> dict[str, Any]:
     """The player took the action `taken` times in `decisions`, and the blueprint would have `usual`."""
-    touched = spots.moves(habit).any(axis=(1, 2, 3))
+    touched = spots.touched(habit)
     streets = np.unique(spots.street[touched]).tolist()
     does = _verb(spots, habit.target, touched, ("folds", "checks", "calls", "bets", "raises", "goes"))
     instead = _sources(spots, habit, touched)
