@@ -12,7 +12,7 @@ from stages import run
 from stages._holdem import BLUEPRINT, trained_blueprint
 
 RESULT = "reports/holdem/residual.csv"
-COLUMNS = ["seed", "condition", "mbb_per_hand", "ci95", "risk", "risk_ci95"]  # That a reader of it needs.
+COLUMNS = ["seed", "condition", "mbb_per_hand", "ci95", "risk", "risk_ci95", "log_loss", "baseline_log_loss"]
 
 
 def main() -> None:

@@ -29,6 +29,12 @@ def adaptive(trained, tiny):
     return train_adaptive(trained, config, seed=1)[0]
 
 
+@pytest.fixture
+def small_gains_count(monkeypatch):
+    """Stacks of three big blinds leave little to win."""
+    monkeypatch.setattr("soulread.agents.holdem.tables.adaptive.LEAST_GAIN", 20.0)
+
+
 def sit(agent, opponent, hands, tables=20):
     env = VectorEnv(tables, np.random.default_rng(0), agent.rules)
     return [env.play(agent, opponent) for _ in range(hands)]
@@ -75,7 +81,7 @@ def test_likelihoods_sum_over_the_holdings_that_were_not_shown(trained):
         assert found[row] == pytest.approx(chances.sum(axis=1), rel=1e-4)
 
 
-def test_it_starts_as_the_blueprint_and_reads_a_bot(adaptive):
+def test_it_starts_as_the_blueprint_and_reads_a_bot(adaptive, small_gains_count):
     adaptive.start_sittings(np.arange(20), np.zeros(20), np.random.default_rng(0))
     assert (adaptive.playing[:20] == BLUEPRINT).all()
     sit(adaptive, BOTS["always-fold"], 30)
@@ -83,7 +89,7 @@ def test_it_starts_as_the_blueprint_and_reads_a_bot(adaptive):
     assert (adaptive.playing[:20] != BLUEPRINT).all()
 
 
-def test_losses_send_it_back_to_the_blueprint(adaptive, monkeypatch):
+def test_losses_send_it_back_to_the_blueprint(adaptive, small_gains_count, monkeypatch):
     monkeypatch.setattr(
         adaptive, "repertoire", adaptive.repertoire._replace(risks=adaptive.repertoire.risks + 10)
     )

@@ -11,6 +11,7 @@ from soulread.agents.holdem.actor_critic.policy import PaperPolicy
 from soulread.agents.holdem.bots import BOTS
 from soulread.agents.holdem.loading import load_agent
 from soulread.arena.holdem.local_best_response import LocalBestResponse
+from soulread.arena.holdem.off_tree import OffTreeResponse, _Translated
 from soulread.commands import holdem as api
 from soulread.core.errors import SoulreadError
 from soulread.holdem.engine import deal
@@ -64,8 +65,8 @@ def test_no_feature_depends_on_hidden_cards_or_the_undealt_deck(policies, seed):
 
 
 def test_an_agent_that_is_dealt_duplicates_decides_each_row_alone_and_remembers_nothing(policies):
-    agents = [*BOTS.values(), *policies.values()]
-    assert {type(agent) for agent in agents} == MEMORYLESS - {LocalBestResponse}
+    agents = [*BOTS.values(), *policies.values(), load_agent("blueprint")]
+    assert {type(agent) for agent in agents} == MEMORYLESS - {LocalBestResponse, OffTreeResponse, _Translated}
     hands, reads, _ = decisions(0)
     view = look(hands, np.arange(40), reads, np.arange(40))
     for agent in agents:

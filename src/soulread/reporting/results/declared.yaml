@@ -220,6 +220,7 @@ holdem/leaks.csv:
   tables:
     - title: against strong players with a leak
       name: "{agent} vs {family}"
+      figure: "holdem: {agent} against leaky players ({family}), mbb"
       measures:
         mbb_per_hand: {unit: mbb a hand, interval: ci95, better: higher}
         gain: {label: over the blueprint, unit: mbb a hand, interval: gain_ci95, better: higher}
@@ -237,6 +238,7 @@ holdem/residual.csv:
   tables:
     - title: against strong players with a leak
       name: "{condition}, seed {seed}"
+      figure: "holdem: on the blueprint, {condition}, seed {seed}, mbb"
       measures:
         mbb_per_hand: {unit: mbb a hand, interval: ci95, better: higher}
         risk: {label: won by local best response, unit: mbb a hand, interval: risk_ci95, better: lower}
