@@ -14,7 +14,7 @@ from soulread.arena.holdem.local_best_response import LocalBestResponse
 from soulread.arena.holdem.off_tree import OffTreeResponse, _Translated
 from soulread.commands import holdem as api
 from soulread.core.errors import SoulreadError
-from soulread.holdem.engine import deal
+from soulread.holdem.engine import deal, post_blinds
 from soulread.holdem.hands import Hands
 from soulread.holdem.ranges import rewind
 from soulread.holdem.reads import blank_reads, update_reads
@@ -175,3 +175,15 @@ def test_a_users_agent_that_misbehaves_leaves_no_export(tmp_path, agent, message
     with pytest.raises(SoulreadError, match=message):
         api.match(agent, "always-all-in", 20, export=tmp_path / "match.phhs")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_off_tree_attacker_makes_no_use_of_the_other_rows():
+    hands, reads, rng = decisions(0)
+    other = hands._replace(cards=np.vstack([hands.cards[:1], deal(39, rng)]))
+    first, second = (
+        OffTreeResponse(BOTS["equity-bot"], 8, 0, np.random.default_rng(0)).bet_values(
+            look(dealt._replace(betting=post_blinds(40, any_size=True)), np.arange(40), reads, np.arange(40))
+        )[1]
+        for dealt in (hands, other)
+    )
+    assert np.array_equal(first[0], second[0]) and not np.array_equal(first[1:], second[1:])
