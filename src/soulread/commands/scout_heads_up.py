@@ -51,11 +51,11 @@ def study(hands: Sequence[HeadsUpHand], budget: float | None) -> tuple[dict[str,
     if estimate.rates:
         opponent = estimate.player(start)
         best = abstract_best_response(opponent, EFFORT.attack_boards, SEED)
-        won = _values(best, opponent)
+        won, usual = _values(best, opponent), _values(start, opponent)
         summary["leaks"] = _by_cost(estimate, start, best, won)
-        stake = float((won - _values(start, opponent)).mean())
+        stake = float((won - usual).mean())
         if budget is not None and (found := counter_strategy(start, opponent, stake, budget, EFFORT, SEED)):
-            gains = _values(found[0], opponent) - _values(start, opponent)
+            gains = _values(found[0], opponent) - usual
             table, risks = found if gains.mean() > LEAST_GAIN else (table, risks)
     if budget is not None:
         gain, ci95 = (0.0, 0.0) if table is blueprint else mean_ci95(gains)
