@@ -1,10 +1,12 @@
 import json
+from types import SimpleNamespace
 
 import pytest
+import torch
 
 import soulread
 from soulread.commands.gpu_checks import compare_with_cpu, write_tiny_job
-from soulread.llm.loading import default_device
+from soulread.llm.loading import default_device, fastest_dtype
 from soulread.training.goe_llm.trainers.verl import read_curves
 
 
@@ -29,3 +31,15 @@ def test_curves_join_the_logs_of_a_killed_and_a_resumed_run(tmp_path):
     curves = read_curves([tmp_path / "0", tmp_path / "1"])
     assert curves["reward"].tolist() == [0.1, 0.25]
     assert curves["valid_format"].tolist() == pytest.approx([float("nan"), 0.9], nan_ok=True)
+
+
+@pytest.mark.parametrize(("generation", "dtype"), [(7, torch.float32), (8, torch.bfloat16)])
+def test_a_gpu_that_only_emulates_bfloat16_gets_float32(monkeypatch, generation, dtype):
+    """torch's own function decides, for a V100 and an A100, both of which can hold such a tensor."""
+    monkeypatch.setattr(torch.version, "cuda", "13.0")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: SimpleNamespace(major=generation))
+    monkeypatch.setattr(torch.cuda, "_check_bf16_tensor_supported", lambda _: True)
+    assert torch.cuda.is_bf16_supported()
+    assert fastest_dtype("cuda") == dtype

@@ -23,7 +23,7 @@ def default_device() -> str:
 def fastest_dtype(device: str) -> torch.dtype:
     """bfloat16 where the processor has instructions for it; elsewhere it is slower than float32."""
     native = (
-        torch.cuda.is_bf16_supported()
+        torch.cuda.is_bf16_supported(including_emulation=False)
         if device == "cuda"
         else torch.cpu.get_capabilities().get("avx512_bf16")
     )
