@@ -1,5 +1,6 @@
 # A stage's deps are its data, its script and the source folders that it imports.
 # tests/workflow/test_graph.py holds them to that.
+# A stage that computes also records its processor and libraries, in data/machines.
 
 vars: # Sections that params.yaml may leave out.
   - {mixtures: {}, trained_agents: {}, untuned_agents: {}, holdem: {attacked: {}}}
@@ -38,6 +39,7 @@ stages:
     outs:
       - models/${item.game}/equilibrium.json
       - reports/${item.game}/solve: {cache: false}
+      - data/machines/solve@${item.game}.json
 
   opponents:
     matrix: {game: "${games}"}
@@ -47,6 +49,7 @@ stages:
            src/soulread/core, src/soulread/formats, src/soulread/games, src/soulread/opponents]
     outs:
       - data/${item.game}/opponents
+      - data/machines/opponents@${item.game}.json
 
   windows:
     matrix: {game: "${games}"}
@@ -57,6 +60,7 @@ stages:
     params: [seed]
     outs:
       - data/${item.game}/windows.parquet
+      - data/machines/windows@${item.game}.json
 
   check_windows:
     matrix: {game: "${games}"}
@@ -81,6 +85,7 @@ stages:
     outs:
       - models/${item.game}/profilers
       - reports/${item.game}/profiler: {cache: false}
+      - data/machines/profiler@${item.game}.json
 
   mixture:
     foreach: ${mixtures}
@@ -94,6 +99,7 @@ stages:
       outs:
         - data/${item.game}/mixtures/${key}
         - reports/${item.game}/mixtures/${key}: {cache: false}
+        - data/machines/mixture@${key}.json
 
   check_mixture:
     foreach: ${mixtures}
@@ -121,6 +127,7 @@ stages:
       outs:
         - models/${item.game}/agents/${item.name}
         - reports/${item.game}/curves/${item.name}.csv: {cache: false}
+        - data/machines/train@${key}.json
 
   tabulate_trained:
     foreach: ${trained_agents}
@@ -136,6 +143,7 @@ stages:
       params: [llm, "mixtures.${item.mixture}", "trained_agents.${key}"]
       outs:
         - models/${item.game}/probabilities/${item.name}.parquet
+        - data/machines/tabulate_trained@${key}.json
 
   tabulate_untuned:
     foreach: ${untuned_agents}
@@ -150,6 +158,7 @@ stages:
       params: [llm, "models.${item.model}", "untuned_agents.${key}"]
       outs:
         - models/${item.game}/probabilities/${item.name}.parquet
+        - data/machines/tabulate_untuned@${key}.json
 
   matrix:
     matrix: {game: "${games}"}
@@ -169,6 +178,7 @@ stages:
       - reports/${item.game}/reads.csv: {cache: false}
       - reports/${item.game}/replies.csv: {cache: false}
       - reports/${item.game}/strategies.csv: {cache: false}
+      - data/machines/matrix@${item.game}.json
 
   fights:
     matrix: {game: "${games}"}
@@ -182,6 +192,7 @@ stages:
     params: [seed]
     outs:
       - reports/${item.game}/fights: {cache: false}
+      - data/machines/fights@${item.game}.json
 
   benchmark:
     matrix: {game: "${games}"}
@@ -197,6 +208,7 @@ stages:
     params: [seed]
     outs:
       - reports/${item.game}/benchmark: {cache: false}
+      - data/machines/benchmark@${item.game}.json
 
   # A stage cannot list one dependency for each game, so `report` depends on the folder of these.
   digest:
@@ -220,6 +232,7 @@ stages:
       - data/holdem/paper/hands.parquet
       - data/holdem/paper/matches.parquet
       - data/holdem/paper/advice.parquet: {persist: true}
+      - data/machines/holdem_paper.json
 
   holdem_agent:
     cmd: python -m stages.holdem_agent
@@ -231,6 +244,7 @@ stages:
     outs:
       - models/holdem/agent
       - data/holdem/league.parquet
+      - data/machines/holdem_agent.json
 
   holdem_check:
     cmd: python -m stages.holdem_check
@@ -253,6 +267,7 @@ stages:
       - models/holdem/blueprint
       - models/holdem/blueprint-half
       - data/holdem/blueprint.parquet
+      - data/machines/holdem_blueprint.json
 
   holdem_adaptive:
     cmd: python -m stages.holdem_adaptive
@@ -265,6 +280,7 @@ stages:
     outs:
       - models/holdem/adaptive
       - data/holdem/adaptive.parquet
+      - data/machines/holdem_adaptive.json
 
   holdem_check_tables:
     cmd: python -m stages.holdem_check_tables
@@ -296,6 +312,7 @@ stages:
       - reports/holdem/curriculum.png: {cache: false}
       - reports/holdem/league.png: {cache: false}
       - reports/holdem/metrics.json: {cache: false}
+      - data/machines/holdem_evaluate.json
 
   holdem_leaks:
     cmd: python -m stages.holdem_leaks
@@ -308,6 +325,7 @@ stages:
     params: [seed, holdem.leaks]
     outs:
       - reports/holdem/leaks.csv: {cache: false}
+      - data/machines/holdem_leaks.json
 
   holdem_exploit:
     cmd: python -m stages.holdem_exploit
@@ -320,6 +338,7 @@ stages:
     outs:
       - reports/holdem/exploit.csv: {cache: false}
       - reports/holdem/exploit.json: {cache: false}
+      - data/machines/holdem_exploit.json
 
   holdem_attack:
     foreach: ${holdem.attacked}
@@ -333,6 +352,7 @@ stages:
       params: [seed, holdem.exploit, "holdem.attacked.${key}"]
       outs:
         - reports/holdem/attacks/${key}.csv: {cache: false}
+        - data/machines/holdem_attack@${key}.json
 
   holdem_true_best_response:
     cmd: python -m stages.holdem_true_best_response
@@ -344,6 +364,7 @@ stages:
     params: [seed, holdem.true_best_response]
     outs:
       - reports/holdem/true-best-response.csv: {cache: false}
+      - data/machines/holdem_true_best_response.json
 
   holdem_residual:
     cmd: python -m stages.holdem_residual
@@ -354,6 +375,7 @@ stages:
     params: [seed, holdem.residual, holdem.paper.opponent_model, holdem.paper.bluff]
     outs:
       - reports/holdem/residual.csv: {cache: false}
+      - data/machines/holdem_residual.json
 
   holdem_study:
     foreach: ${holdem.study.seeds}
@@ -368,6 +390,7 @@ stages:
         - data/holdem/study/seed-${item}/hands.parquet
         - data/holdem/study/seed-${item}/matches.parquet
         - data/holdem/study/seed-${item}/advice.parquet: {persist: true}
+        - data/machines/holdem_study@${item}.json
 
   holdem_check_study:
     foreach: ${holdem.study.seeds}
@@ -392,10 +415,11 @@ stages:
       params: [holdem.rules]
       outs:
         - reports/holdem/study/seed-${item}: {cache: false}
+        - data/machines/holdem_summarise_study@${item}.json
 
   report:
     cmd: python -m stages.report
-    deps: [data/digests, reports/holdem, populations,
+    deps: [data/digests, data/machines, reports/holdem, populations,
            stages/report.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
            src/soulread/opponents, src/soulread/reporting, src/soulread/scouting, src/soulread/settings,
@@ -403,6 +427,7 @@ stages:
     params: [params.yaml: null]
     outs:
       - reports/index.html: {cache: false}
+      - reports/machines.json: {cache: false}
       - reports/pictures: {cache: false}
     metrics:
       - reports/metrics.json: {cache: false}

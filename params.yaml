@@ -111,6 +111,8 @@ models: # Hugging Face names or folders.
 
 llm:
   dtype: auto # bfloat16 where the processor has it, else float32.
+  threads: 1
+  device: auto # A GPU if there is one. Or cpu.
   prompt: compact
   max_prompt_characters: 3000
   max_prompt_tokens: 1024

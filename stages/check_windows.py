@@ -17,4 +17,4 @@ def main(game: str) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, recorded=False)

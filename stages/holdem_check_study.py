@@ -14,4 +14,4 @@ def main(repeat: str) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, recorded=False)

@@ -5,6 +5,7 @@ import pandas as pd
 from soulread.core.files import write_parquet
 from soulread.core.params import param
 from soulread.games.game import load_game
+from soulread.llm.loading import use_processor
 from soulread.training.goe_llm.config import (
     LanguageModelConfig,
     MixtureConfig,
@@ -24,6 +25,7 @@ def main(key: str) -> None:
     agent = param(f"trained_agents.{key}", TrainedAgentConfig)
     mixture = param(f"mixtures.{agent.mixture}", MixtureConfig)
     game, limits = load_game(agent.game), param("llm", LanguageModelConfig)
+    use_processor(limits.threads, limits.device)
     folders = [models(agent.game, "agents", agent.name, f"run-{n}") for n in range(agent.runs)]
     if mixture.read == "tendencies":
         reads = pd.read_parquet(data(agent.game, "mixtures", agent.mixture, READS_FILE))

@@ -4,6 +4,7 @@ from soulread.core.files import write_parquet
 from soulread.core.params import param
 from soulread.games.game import load_game
 from soulread.games.policy_json import read_json_policy
+from soulread.llm.loading import use_processor
 from soulread.training.goe_llm.config import LanguageModelConfig, UntunedAgentConfig, styles_of
 from soulread.training.goe_llm.few_shot import worked_examples
 from soulread.training.goe_llm.tables import briefings
@@ -16,6 +17,7 @@ def main(key: str) -> None:
     agent = param(f"untuned_agents.{key}", UntunedAgentConfig)
     told = briefings(styles_of(agent.game), agent.read)
     model, limits = param(f"models.{agent.model}", str), param("llm", LanguageModelConfig)
+    use_processor(limits.threads, limits.device)
     game = load_game(agent.game)
     equilibrium = game.without_suits(read_json_policy(models(agent.game, "equilibrium.json"), game))
     examples = worked_examples(game.suitless, equilibrium, agent.examples, limits.prompt)

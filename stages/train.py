@@ -5,7 +5,7 @@ from soulread.core.jobs import training_job
 from soulread.core.params import param
 from soulread.core.seeds import derive_seed
 from soulread.games.game import load_game
-from soulread.llm.loading import model_version
+from soulread.llm.loading import model_version, use_processor
 from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig, TrainedAgentConfig, VerlConfig
 from soulread.training.goe_llm.trainers.runs import train_runs
 from stages import run
@@ -16,6 +16,7 @@ def main(key: str) -> None:
     agent, seed = param(f"trained_agents.{key}", TrainedAgentConfig), param("seed", int)
     base, mixture = param(f"models.{agent.model}", str), data(agent.game, "mixtures", agent.mixture)
     recipe, limits = param(f"recipes.{agent.recipe}", RecipeConfig), param("llm", LanguageModelConfig)
+    use_processor(limits.threads, limits.device)
     verl = param("verl", VerlConfig)
     params = {"seed": seed, "agent": agent, "recipe": recipe, "llm": limits, "verl": verl}
     params["model"] = {"name": base, "version": model_version(base)}

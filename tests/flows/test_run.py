@@ -18,7 +18,9 @@ def states(process):
 def test_stages_run_side_by_side_and_a_second_run_waits_and_then_skips(client, served):
     (client.root / "flows").symlink_to(template_root() / "flows")
     with client.holding("train") as training, client.holding("holdem_side") as side:
-        first = client.start("run", "--preset", "smoke", "-S", "learner.skill=4", "--cpus", 5, "--json")
+        first = client.start(
+            "run", "--preset", "smoke", "-S", "learner.skill=4", "--cpus", 5, "--threads", 2, "--json"
+        )
         assert (training()["OMP_NUM_THREADS"], side()["OMP_NUM_THREADS"]) == ("2", "1")
         client.says(first, "train says hello")
         run_id = served.latest()["id"]

@@ -54,3 +54,11 @@ def test_editing_a_file_reader_leaves_language_models_valid(name):
     reader = Path("src/soulread/formats/policy_csv.py")
     assert (ROOT / reader).is_file() and any(map(reader.is_relative_to, STAGES["opponents"]["deps"]))
     assert not any(map(reader.is_relative_to, STAGES[name]["deps"]))
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_stage_declares_the_record_of_its_machine_if_it_writes_one(name):
+    module, *arguments = STAGES[name]["cmd"].split()[2:]
+    is_recorded = "recorded=False" not in (ROOT / f"{module.replace('.', '/')}.py").read_text()
+    record = f"data/machines/{'@'.join([name, *arguments])}.json"
+    assert (record in STAGES[name].get("outs", ())) == is_recorded

@@ -26,9 +26,7 @@ schedules_option = click.option(
 
 def budget_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        click.option(
-            "--threads", type=COUNT, help="For each language-model stage.  [default: (CPUS - 1) / 2]"
-        ),
+        click.option("--threads", type=COUNT, help="Set the param llm.threads."),
         click.option("--gpus", type=click.IntRange(0), help="GPUs to use at once.  [default: all]"),
         click.option("--cpus", type=COUNT, help="Cores to use at once.  [default: all]"),
     ):

@@ -1,5 +1,6 @@
 """Load a causal language model by its Hugging Face name or from a folder, on CUDA if there is one."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,13 @@ from soulread.llm.model_files import TUNED_FORMAT, TUNED_INDEX, TUNED_WEIGHTS, l
 
 def default_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def use_processor(threads: int, device: str) -> None:
+    """For the rest of this process. Call it before any model is loaded."""
+    torch.set_num_threads(threads)
+    if device == "cpu":
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 def fastest_dtype(device: str) -> torch.dtype:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text
@@ -19,14 +20,19 @@ ABSENT = "absent"
 OnMissing = Callable[[str, str, list[str]], None]
 
 
+class _SpeltNull(RoundTripRepresenter):
+    """A class of our own, since DVC writes dvc.lock with the parent and leaves null blank."""
+
+
+_SpeltNull.add_representer(type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null"))
+
+
 def round_trip_yaml() -> YAML:
     yaml = YAML()
     yaml.width = 200
     yaml.preserve_quotes = True
     yaml.indent(sequence=4, offset=2)
-    yaml.representer.add_representer(
-        type(None), lambda r, _: r.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
+    yaml.Representer = _SpeltNull
     return yaml
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from soulread.core.params import current_workspace
 from soulread.reporting.diff.changes import Diff
 from soulread.reporting.diff.inputs import dataset_changes, flatten, param_changes, with_defaults
+from soulread.reporting.diff.machines import machine_notes
 from soulread.reporting.diff.results import has_results, result_changes, uncompared
 from soulread.reporting.diff.revisions import CACHED_FOLDERS, INPUTS, Revision, open_revisions
 from soulread.reporting.diff.situations import situation_changes
@@ -73,7 +74,7 @@ def compare(before: str, after: str | None = None, workspace: Path | None = None
             _if_undeclared(differing, "not compared, though the sides differ"),
             *map(_if_absent, (old, new)),
         ]
-        notes = [_if_stale(old), _if_undeclared(same, "not compared"), *missing]
+        notes = [_if_stale(old), _if_undeclared(same, "not compared"), *missing, *machine_notes(old, new)]
         warnings = list(dict.fromkeys(filter(None, [*doubts, *notes])))
         inconclusive = next(filter(None, doubts), None)
         titles = {change.game: new.title(change.game) for change in situations}

@@ -14,6 +14,7 @@ from dvc.repo import Repo
 
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git, git_files, resolve
+from soulread.core.machine import RECORDS, record_path
 from soulread.core.param_keys import DATA_FOLDER
 from soulread.core.params import PARAMS_FILE, read_params, read_yaml, validate
 from soulread.games.config import GameEntry
@@ -95,7 +96,12 @@ class Revision:
     @cached_property
     def outputs(self) -> dict[str, Any]:
         """The lock's entry for each output that DVC caches, by path."""
-        return {path: out for path, out in self._recorded.items() if path.startswith(CACHED_FOLDERS)}
+        cached = (path for path in self._recorded if path.startswith(CACHED_FOLDERS))
+        return {path: self._recorded[path] for path in cached if Path(path).parent != RECORDS}
+
+    def machine_hash(self, stage: str) -> str | None:
+        """Of the stage's record of its processor and libraries."""
+        return self._recorded.get(record_path(stage).as_posix(), {}).get("md5")
 
     @cached_property
     def _recorded(self) -> dict[str, Any]:

@@ -316,6 +316,7 @@ holdem/study/checks-*.json: *check
 metrics.json: &copy {no_result: "Rounded copies of figures that are declared above, for `dvc metrics show`."}
 holdem/metrics.json: *copy
 holdem/exploit.json: *copy
+machines.json: {no_result: The processor and libraries of each stage. The diff says when they differ.}
 "**/*.png": {no_result: A picture.}
 "**/*.html": {no_result: A page.}
 declared.yaml: {no_result: A workspace's additions to this list.}

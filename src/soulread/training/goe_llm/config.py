@@ -152,6 +152,8 @@ class LanguageModelConfig(Config):
         description="A reply is cut off here. Local GRPO always leaves room for the reply that was taught."
     )
     micro_batch: Size = Field(description="Prompts in one forward pass. Lower it to save memory.")
+    threads: int = Field(1, ge=1, le=4096, description="For each model. Their number changes rounding.")
+    device: Literal["auto", "cpu"] = Field("auto", description="`auto` is a GPU if there is one.")
 
 
 class TabulationConfig(Config):

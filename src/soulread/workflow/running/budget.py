@@ -24,7 +24,7 @@ class Meta(BaseModel):
     """Other keys are the user's own notes."""
 
     minutes: NonNegativeFloat = 0.2  # A guess, until the stage has been timed.
-    gpu: bool = False  # It runs a language model, on a GPU or else on several threads.
+    gpu: bool = False  # It runs a language model, on a GPU or else on `llm.threads` threads.
 
 
 def stage_meta(plan: nx.DiGraph, name: str) -> Meta:
@@ -42,6 +42,18 @@ def uses_verl(params: Mapping[str, Any], name: str) -> bool:
         )
     except (KeyError, TypeError):
         return False
+
+
+def model_params(params: Mapping[str, Any], gpus: int | None, threads: int | None) -> dict[str, Any]:
+    """The options that change a model's rounding, as the params that record them."""
+    wanted = {"+llm.threads": threads, "+llm.device": "cpu" if gpus == 0 and machine_gpus() else None}
+    return {key: value for key, value in wanted.items() if value} if "llm" in params else {}
+
+
+def model_threads(params: Mapping[str, Any]) -> int:
+    """A bad value is `check_params`'s to refuse."""
+    threads = params["llm"].get("threads") if isinstance(params.get("llm"), dict) else None
+    return threads if isinstance(threads, int) and threads > 0 else 1
 
 
 def chain_seconds(plan: nx.DiGraph, seconds: Mapping[str, float]) -> dict[str, float]:
@@ -69,10 +81,7 @@ class Share(NamedTuple):
 
 @dataclass
 class Budget:
-    """A stage's threads follow from the budget alone, never from what else happens to be running.
-
-    Threads change how sums are rounded, so results would otherwise differ from one run to the next.
-    """
+    """It decides when a stage starts, never what it writes. `model_threads` is the param `llm.threads`."""
 
     cpus: int
     gpus: list[str]
@@ -89,14 +98,13 @@ class Budget:
             raise SoulreadError(f"The budget is {gpus} GPUs, but this machine shows {len(found)}.")
         if threads and threads > cpus:
             raise SoulreadError(f"A stage cannot have {threads} threads within a budget of {cpus} CPUs.")
-        # Two models side by side gain more than one with twice the threads. A core is left for hold'em.
-        return cls(cpus, found[:gpus], threads or max(1, (cpus - 1) // 2), hide_gpus=gpus == 0)
+        return cls(cpus, found[:gpus], threads or 1, hide_gpus=gpus == 0)
 
     def take(self, model: bool, every_gpu: bool = False) -> Share | None:
         """A share for a stage, or None if it has to wait for one."""
         free = [gpu for gpu in self.gpus if not any(gpu in share.gpus for share in self._held)]
         gpus = len(self.gpus) if every_gpu else min(int(model), len(self.gpus))
-        threads = self.model_threads if model else 1
+        threads = min(self.model_threads, self.cpus) if model else 1
         if gpus > len(free) or threads + sum(share.threads for share in self._held) > self.cpus:
             return None
         self._held.append(Share(threads, tuple(free[:gpus])))

@@ -5,14 +5,12 @@ whole pipeline every time, hide the stage's exit status, and record a stage that
 """
 
 import logging
-import shutil
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from dvc.dvcfile import Lockfile
 from dvc.exceptions import DvcException
 from dvc.lock import LockError
 from dvc.repo import Repo
@@ -24,8 +22,8 @@ from dvc.stage.serialize import to_single_stage_lockfile
 from scmrepo.exceptions import SCMError
 
 from soulread.core.errors import SoulreadError
-from soulread.core.files import replacing
 from soulread.workflow.graph import read_graph, run_order
+from soulread.workflow.running.lock_file import LockFile, lock_path, repro_order
 
 SKIPPED, RESTORED = "skipped", "restored"
 
@@ -82,6 +80,7 @@ class DvcAdapter:
     def __init__(self, repo: Repo, targets: Sequence[str]) -> None:
         self.repo, self.root = repo, Path(repo.root_dir)
         self._turn = threading.Lock()
+        self._locks: dict[Path, LockFile] = {}
         with dvc_errors():
             self.graph = run_order(read_graph(repo), targets)
 
@@ -165,12 +164,10 @@ class DvcAdapter:
         if not isinstance(stage, PipelineStage):
             stage.dump()
             return
-        # DVC writes over dvc.lock in place, so a kill or a full disk would lose every stage's record.
-        lock = Path(stage.path).with_suffix(".lock")
-        with replacing(lock) as scratch:
-            if lock.exists():
-                shutil.copy(lock, scratch)
-            Lockfile(self.repo, str(scratch)).dump_stages([stage])
+        path = lock_path(stage)
+        if path not in self._locks:
+            self._locks[path] = LockFile(path, repro_order(self.repo, path))
+        self._locks[path].record(stage)
 
     def entry(self, name: str) -> dict[str, Any]:
         """The stage's record, as in dvc.lock."""

@@ -15,7 +15,7 @@ from soulread.core.params import PARAMS_FILE, Config, read_yaml
 from soulread.settings.overrides import write_overrides
 from soulread.settings.presets import preset as write_preset
 from soulread.workflow.graph import FIRST_STAGE
-from soulread.workflow.running.budget import Budget
+from soulread.workflow.running.budget import Budget, model_params, model_threads
 from soulread.workflow.running.dvc_adapter import DvcAdapter, locked_repo
 from soulread.workflow.running.folders import state_folder
 from soulread.workflow.running.git import head, snapshot
@@ -87,6 +87,7 @@ def open_session(
         results: dict[str, StageResult] = {}
         stack.enter_context(_changed_params(root, request, results))
         params = read_yaml(root / PARAMS_FILE)
+        budget.model_threads = model_threads(params)
         dvc = DvcAdapter(repo, request.targets)
         if request.experiment:
             dvc.check_out(dvc.graph)
@@ -96,12 +97,12 @@ def open_session(
 @contextmanager
 def _changed_params(root: Path, request: Request, results: dict[str, StageResult]) -> Iterator[None]:
     path = root / PARAMS_FILE
-    read_yaml(path)
+    changes = model_params(read_yaml(path), request.gpus, request.threads) | request.params
     original, written = path.read_bytes(), None
     try:
         if request.preset is not None:
             write_preset(request.preset)
-        write_overrides(root, request.params)  # With none, it still fills in a section that was left blank.
+        write_overrides(root, changes)  # With none, it still fills in a section that was left blank.
         written = path.read_bytes()
         yield
     finally:

@@ -21,7 +21,8 @@ from dvc.stage import PipelineStage
 
 from soulread.compat.outdated import Record
 from soulread.core.errors import SoulreadError
-from soulread.core.files import read_text, replacing
+from soulread.core.files import read_text, replacing, write_json
+from soulread.core.machine import RECORDS, UNKNOWN
 from soulread.core.param_keys import resolved
 from soulread.core.params import PARAMS_FILE, read_params, read_yaml
 from soulread.workflow.upgrade.params import value_at
@@ -89,6 +90,11 @@ def reuse_training(repo: Repo, graph: nx.DiGraph, shipped: Record) -> list[str]:
         # Data that the stage has only now come to list serves params that the earlier release lacked.
         if is_setting or dep.def_path.startswith(CODE_FOLDERS) or (not dep.hash_info and dep.exists):
             dep.save()
+    for out in (out for name in names for out in stages[name].outs if not out.hash_info):
+        if Path(out.def_path).parent == RECORDS:
+            write_json(Path(out.fs_path), UNKNOWN)
+            out.save()
+            out.commit()
     with replacing(lock) as scratch:
         shutil.copy(lock, scratch)
         Lockfile(repo, str(scratch)).dump_stages([stages[name] for name in (*settings, *names)])
