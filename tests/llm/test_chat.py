@@ -1,3 +1,4 @@
+import hashlib
 import json
 import threading
 from email.utils import formatdate
@@ -5,12 +6,15 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import torch
+from transformers import GenerationConfig
 
 from soulread.core.errors import SoulreadError
 from soulread.core.params import validate
 from soulread.llm.chat import ChatConfig, ChatError, Reply, Request, Token
 from soulread.llm.chat_cache import CachedChat, open_chat
+from soulread.llm.chat_local import LocalChat
 from soulread.llm.chat_openai import OpenAIChat
+from soulread.llm.tiny import build_tiny_model
 
 KEY = "made-up-key-for-tests"
 HELLO = [{"role": "user", "content": "What is the capital of France?"}]
@@ -56,10 +60,11 @@ def server(monkeypatch):
         server.shutdown()
 
 
-def test_a_request_holds_only_what_it_needs(server):
+def test_a_request_leaves_no_sampling_setting_to_the_server(server):
     server.script = [answer("Paris")]
     assert server.chat.complete(Request(HELLO, 5, seed=3)) == [Reply("Paris")]
     body = {"model": SETTINGS["model"], "messages": HELLO, "max_tokens": 5, "temperature": 0}
+    body |= {"top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "repeat_penalty": 1}
     assert server.asked == [("/v1/chat/completions", f"Bearer {KEY}", body)]
 
 
@@ -108,7 +113,7 @@ def test_a_lasting_failure_raises_at_once_and_hides_the_key(server, response, me
 
 
 def test_the_cache_answers_a_repeat_and_keeps_no_failure(server, tmp_path):
-    server.script = [(400, {}, ""), answer("one"), answer("two"), answer("three")]
+    server.script = [(404, {}, ""), answer("one"), answer("two"), answer("three")]
     with pytest.raises(ChatError):
         CachedChat(server.config, tmp_path).complete(Request(HELLO, 5))
     texts = [
@@ -119,6 +124,33 @@ def test_the_cache_answers_a_repeat_and_keeps_no_failure(server, tmp_path):
         assert KEY not in file.read_text()
         file.write_text("{")
     assert CachedChat(server.config, tmp_path).complete(Request(HELLO, 5)) == [Reply("three")]
+
+
+def test_a_reply_that_was_sampled_at_the_servers_own_settings_is_not_served(server, tmp_path):
+    released = {
+        "messages": HELLO,
+        "max_tokens": 5,
+        "temperature": 1.0,
+        "seed": 0,
+        "n": 1,
+        "top_logprobs": None,
+    }
+    identity = json.dumps([server.config.model, server.config.url, released], sort_keys=True)
+    cache = CachedChat(server.config, tmp_path)
+    cache.remember(hashlib.sha256(identity.encode()).hexdigest(), [Reply("old")])
+    server.script = [answer("new")]
+    assert cache.complete(Request(HELLO, 5, 1.0)) == [Reply("new")]
+
+
+def test_a_local_model_samples_alike_whatever_its_config_says(tmp_path):
+    def replies(folder, **defaults):
+        model = build_tiny_model(tmp_path / folder)
+        GenerationConfig.from_pretrained(model, **defaults).save_pretrained(model)
+        chat = LocalChat(model)
+        return [chat.complete(Request(HELLO, 12, temperature, n=3)) for temperature in (0.0, 1.0)]
+
+    narrow = {"do_sample": True, "top_k": 2, "top_p": 0.5, "min_p": 0.5, "repetition_penalty": 9.0}
+    assert replies("narrow", **narrow) == replies("plain")
 
 
 def test_a_url_needs_a_scheme():

@@ -6,13 +6,12 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 import soulread
 from soulread.core.errors import SoulreadError
+from tests.scripted_server import scripted_server
 
 
 def completion(content, finish_reason="stop", logprob=-0.25, other=-math.inf, **message):
@@ -32,30 +31,14 @@ def passive(prompt, **options):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """Answers with `server.reply(prompt)`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            body = server.reply(request["messages"][-1]["content"])
-            with suppress(ConnectionError):
-                self.send_response(200)
-                self.end_headers()
-                self.wfile.write(body.encode())
-
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.url, server.out = f"http://127.0.0.1:{server.server_port}/v1", tmp_path / "p.json"
+    with scripted_server(monkeypatch, tmp_path / "cache") as server:
+        server.respond = lambda request: server.reply(request["messages"][-1]["content"])
+        server.out = tmp_path / "p.json"
         server.cached = lambda: list(tmp_path.glob("cache/soulread/replies/*.json"))
         server.tabulate = lambda **more: soulread.tabulate(
             "kuhn_poker", "m", server.out, url=server.url, concurrency=1, **more
         )
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 @pytest.mark.parametrize("samples", [0, 1])

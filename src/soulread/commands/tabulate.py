@@ -72,7 +72,7 @@ def tabulate(
         k: v for k, v in changes.items() if v is not None
     }
     limits, description = validate(LanguageModelConfig, settings, ""), _description(compiled, style)
-    unanswered = Unanswered(model, limits.max_reply_tokens, allow_unanswered)
+    unanswered = Unanswered(model, limits.max_reply_tokens, allow_unanswered, limits.prompt == "compact")
 
     if url is not None:
         server = validate(ChatConfig, {"model": model, "url": url} | SERVER, "")

@@ -9,6 +9,10 @@ from pydantic import Field, field_validator
 from soulread.core.errors import SoulreadError
 from soulread.core.params import Config, Positive
 
+# These leave the model's own distribution whole. A setting that is not sent comes from the model's config,
+# and Qwen's, for one, would drop its rare actions.
+PLAIN_SAMPLING = {"top_p": 1.0, "top_k": -1, "min_p": 0.0, "repetition_penalty": 1.0}
+
 
 class ChatError(SoulreadError):
     """The model gave no usable reply. A failed call is never returned as an empty one."""
@@ -22,6 +26,7 @@ class Request:
     seed: int = 0  # Fixes a local model's sample, and tells apart samples in the cache.
     n: int = 1
     top_logprobs: int | None = None  # Ask for each token's log-probability, and this many alternatives.
+    needs_temperature: bool = False  # Fail, and do not just warn, if a server takes only its own.
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,8 @@ class Token:
 @dataclass(frozen=True)
 class Reply:
     text: str
-    tokens: list[Token] | None = None  # None unless asked for, and where a server does not give them.
+    # None unless asked for, and where a server does not give them. Its reasoning's may come first.
+    tokens: list[Token] | None = None
     finish_reason: str | None = None  # "stop" if the model ended it, "length" if cut off, None if unknown.
     has_reasoning: bool = False  # The server sent the model's thoughts apart from `text`.
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cached_property
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_json, write_json
-from soulread.llm.chat import Chat, ChatConfig, Reply, Request, Token
+from soulread.llm.chat import PLAIN_SAMPLING, Chat, ChatConfig, Reply, Request, Token
 
 
 def open_chat(config: ChatConfig) -> Chat:
@@ -34,13 +35,14 @@ class CachedChat:
         self.config, self.folder, self._keep = config, folder, keep
         self.name = config.model
         self.calls = 0
+        self._lock = threading.Lock()
 
     @cached_property
     def _chat(self) -> Chat:
         return open_chat(self.config)
 
     def key(self, request: Request) -> str:
-        identity = [self.config.model, self.config.url, asdict(request)]
+        identity = [self.config.model, self.config.url, asdict(request), PLAIN_SAMPLING]
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
 
     def remember(self, key: str, replies: list[Reply]) -> None:
@@ -62,8 +64,10 @@ class CachedChat:
         key = self.key(request)
         if (replies := self.recall(key)) and all(map(self._keep, replies)):
             return replies
-        self.calls += 1
-        replies = self._chat.complete(request)
+        with self._lock:  # Threads share one count and one back end.
+            self.calls += 1
+            chat = self._chat
+        replies = chat.complete(request)
         if all(map(self._keep, replies)):
             self.remember(key, replies)
         return replies

@@ -29,6 +29,9 @@ def _reply(choice: dict[str, Any]) -> Reply:
     if isinstance(content, list):  # Mistral's thinking models reply in typed parts.
         has_reasoning |= any(part["type"] == "thinking" for part in content)
         content = "".join(part["text"] for part in content if part["type"] == "text")
+    thought, closed, rest = content.partition("</think>")
+    if closed and "<think>" not in thought:  # Some chat templates open the thought in the prompt.
+        content, has_reasoning = rest, True
     tokens = [_token(entry) for entry in (choice.get("logprobs") or {}).get("content") or []]
     return Reply(_text(content), tokens or None, finish_reason and _text(finish_reason), has_reasoning)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from soulread.llm.chat import ChatError, Reply, Request, Token
+from soulread.llm.chat import PLAIN_SAMPLING, ChatError, Reply, Request, Token
 from soulread.llm.loading import load_model
 
 
@@ -27,9 +27,9 @@ class LocalChat:
         prompt = tokenizer.apply_chat_template(
             request.messages, add_generation_prompt=True, return_tensors="pt", return_dict=True
         ).to(model.device)
-        sampling: dict[str, Any] = {"do_sample": False}
+        sampling: dict[str, Any] = {"do_sample": False, "repetition_penalty": 1.0}
         if request.temperature > 0:
-            sampling = {"do_sample": True, "temperature": request.temperature, "top_k": 0, "top_p": 1.0}
+            sampling = {"do_sample": True, "temperature": request.temperature, **PLAIN_SAMPLING, "top_k": 0}
         with torch.random.fork_rng(), torch.inference_mode():
             torch.manual_seed(request.seed)
             output = model.generate(

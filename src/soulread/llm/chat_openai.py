@@ -1,6 +1,8 @@
 """A chat back end for any server with OpenAI's chat completions API."""
 
 import os
+import sys
+import threading
 import time
 from collections.abc import Callable
 from email.utils import parsedate_to_datetime
@@ -9,12 +11,16 @@ from typing import Any
 import httpx
 import tenacity
 
+from soulread.core.errors import printable
 from soulread.llm.chat import ChatConfig, ChatError, Reply, Request
 from soulread.llm.chat_completion import ImpossibleLogprob, read_completion
+from soulread.llm.chat_dialect import Dialect
 
 PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+BAD_REQUEST_STATUSES = {400, 422}
 LONGEST_WAIT = 120.0
 EXCERPT = 200
+SAMPLE_INSTEAD = "Sample instead, as with --samples 50."
 # A response may hold this much, and so much more for each token and alternative that was asked for.
 BASE_BYTES, BYTES_PER_TOKEN = 8 * 2**20, 256
 
@@ -23,6 +29,17 @@ class _PassingFailure(Exception):
     def __init__(self, cause: str, retry_after: float | None = None) -> None:
         super().__init__(cause)
         self.retry_after = retry_after
+
+
+class _BadRequest(Exception):
+    def __init__(self, cause: str, text: str) -> None:
+        super().__init__(cause)
+        self.text = text  # Whole, and so not for a message.
+
+
+def public_url(url: str) -> str:
+    """Without the parts that may hold a secret."""
+    return str(httpx.URL(url).copy_with(userinfo=b"", query=None, fragment=None))
 
 
 def _retry_after(header: str) -> float | None:
@@ -42,18 +59,19 @@ def _wait(state: Any) -> float:
 
 
 class OpenAIChat:
-    """Sends only the fields that a request needs: Mistral, for one, refuses those that it does not know."""
+    """Sends every sampling setting, and learns from a server's refusals which fields it does not take."""
 
     def __init__(self, config: ChatConfig, sleep: Callable[[float], None] = time.sleep) -> None:
         self.config = config
         base = httpx.URL(str(config.url))
         path = base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._url = base.copy_with(path=path)
-        self.name = f"{config.model} at {base.copy_with(userinfo=b'', query=None)}"
+        self.name = f"{config.model} at {public_url(str(base))}"
         self._key = os.environ.get(config.key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ChatError(f"{config.key_variable} holds characters that cannot be part of a key.")
         self._certificates = httpx.create_ssl_context()  # Slow to load, so not for each request.
+        self._dialect, self._warned, self._lock = Dialect(), set[str](), threading.Lock()
         self._retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(_PassingFailure),
             stop=tenacity.stop_after_attempt(config.attempts),
@@ -67,22 +85,30 @@ class OpenAIChat:
         limit = BASE_BYTES + BYTES_PER_TOKEN * request.n * request.max_tokens * (
             1 + (request.top_logprobs or 0)
         )
+        dialect = self._dialect
         while len(replies) < request.n:  # Some servers ignore `n`.
-            body: dict[str, Any] = {
-                "model": self.config.model,
-                "messages": request.messages,
-                "max_tokens": request.max_tokens,
-                "temperature": request.temperature,
-            }
-            if request.n - len(replies) > 1:
-                body["n"] = request.n - len(replies)
-            if request.top_logprobs is not None:
-                body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
+            body = dialect.body(self.config.model, request, request.n - len(replies))
             try:
                 replies += self._retrying(self._post, body, limit)
             except _PassingFailure as failure:
                 raise ChatError(f"{self.name} failed {self.config.attempts} times: {failure}.") from None
+            except _BadRequest as refusal:
+                if (plainer := dialect.after(refusal.text, request, body)) is None:
+                    hint = f" {SAMPLE_INSTEAD}" if "logprobs" in body and "logprobs" in refusal.text else ""
+                    raise ChatError(f"{self.name} refused the request: {refusal}.{hint}") from None
+                dialect = plainer
+            else:
+                self._adopt(dialect)
         return replies[: request.n]
+
+    def _adopt(self, dialect: Dialect) -> None:
+        """Only once it has worked, so that a refusal for another cause changes no later request."""
+        with self._lock:
+            self._dialect = dialect
+            if unset := [field for field in dialect.unset if field not in self._warned]:
+                self._warned.update(unset)
+                warning = f"Warning: {self.name} does not take {', '.join(unset)}, so its own defaults apply."
+                print(printable(warning), file=sys.stderr)
 
     def _post(self, body: dict[str, Any], limit: int) -> list[Reply]:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
@@ -98,7 +124,10 @@ class OpenAIChat:
                 content = self._read(response, limit)
         except httpx.RequestError as error:
             raise _PassingFailure(f"{type(error).__name__} {self._excerpt(str(error))}") from None
-        cause = f"HTTP {response.status_code} {self._excerpt(content.decode(errors='replace'))}".strip()
+        text = content.decode(errors="replace")
+        cause = f"HTTP {response.status_code} {self._excerpt(text)}".strip()
+        if response.status_code in BAD_REQUEST_STATUSES:
+            raise _BadRequest(cause, text)
         if response.status_code in PASSING_STATUSES:
             raise _PassingFailure(cause, _retry_after(response.headers.get("Retry-After", "")))
         if not response.is_success:
@@ -110,8 +139,7 @@ class OpenAIChat:
             replies = read_completion(content)
         except ImpossibleLogprob as error:
             raise ChatError(
-                f"{self.name} gave an impossible log-probability: {error}. "
-                "Sample instead, as with --samples 50."
+                f"{self.name} gave an impossible log-probability: {error}. {SAMPLE_INSTEAD}"
             ) from None
         if not replies:
             raise ChatError(f"{self.name} did not answer with a chat completion: {cause}.")

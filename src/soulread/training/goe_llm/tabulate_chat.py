@@ -1,6 +1,7 @@
 """Tabulate a model behind a chat API: from log-probabilities where it gives them, else by sampling."""
 
 import math
+import re
 from collections import Counter
 from multiprocessing.pool import ThreadPool
 
@@ -20,6 +21,7 @@ from soulread.training.goe_llm.unanswered import Unanswered
 ALTERNATIVES = 20
 # The most probability that may be left undecided between legal actions. It counts as invalid.
 MAX_UNDECIDED = 0.01
+_OPENING = re.compile(r"<answer>\s*\[")
 
 
 def tabulate_chat(
@@ -43,7 +45,7 @@ def tabulate_chat(
             without_answer = [reply for reply in replies if parse_action(reply.text) is None]
         else:
             replies = chat.complete(Request(prompt, limits.max_reply_tokens, top_logprobs=ALTERNATIVES))
-            chances = action_chances(replies[0].tokens or [], situation.legal)
+            chances = action_chances(replies[0].tokens or [], situation.legal, replies[0].text)
             without_answer = [] if any(chances.values()) or parse_action(replies[0].text) else replies
         for reply in without_answer:
             check(reply)
@@ -68,13 +70,15 @@ def _need_logprobs(chat: Chat, reply: Reply, chances: dict[str, float]) -> None:
         )
 
 
-def action_chances(tokens: list[Token], legal: tuple[str, ...]) -> dict[str, float]:
+def action_chances(tokens: list[Token], legal: tuple[str, ...], reply: str | None = None) -> dict[str, float]:
     """Follow the reply through the action's name, and give each alternative to the one action that it fits.
 
     A server does not tell what would follow an alternative, so one that fits several cannot be shared out.
+    `reply` is the text without its reasoning, if that is not just what the tokens spell.
     """
     chances = dict.fromkeys(legal, 0.0)
-    offset = action_offset("".join(token.text for token in tokens))
+    spelled = "".join(token.text for token in tokens)
+    offset = _answer_offset(spelled, spelled if reply is None else reply)
     if offset is None:
         return chances
     written, reach, undecided = "", 1.0, 0.0
@@ -99,6 +103,18 @@ def action_chances(tokens: list[Token], legal: tuple[str, ...]) -> dict[str, flo
             "names start alike. Sample instead, as with --samples 50."
         )
     return chances
+
+
+def _answer_offset(spelled: str, reply: str) -> int | None:
+    """Where the reply's action begins in its tokens' text.
+
+    The tokens may begin with reasoning that has no tags and that quotes an answer. They end as the reply
+    does, so answers are counted from the end.
+    """
+    if (offset := action_offset(reply)) is None:
+        return None
+    later, found = len(_OPENING.findall(reply, offset)), [match.end() for match in _OPENING.finditer(spelled)]
+    return found[-1 - later] if later < len(found) else None
 
 
 def _fitting(text: str, legal: tuple[str, ...]) -> list[str]:

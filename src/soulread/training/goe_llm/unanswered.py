@@ -14,9 +14,13 @@ def is_worth_caching(reply: Reply) -> bool:
 
 
 class Unanswered:
-    """Stops at the first unanswered reply, or with `allow` collects them in `replies`."""
+    """Stops at the first unanswered reply, or with `allow` collects them in `replies`.
 
-    def __init__(self, model: str, max_tokens: int, allow: bool = False) -> None:
+    `is_compact` says that the prompt may not explain the reply's form.
+    """
+
+    def __init__(self, model: str, max_tokens: int, allow: bool = False, is_compact: bool = True) -> None:
+        self._prompt_advice = " A model that was not trained here also needs --prompt full." * is_compact
         self._model, self._max_tokens, self._allow = model, max_tokens, allow
         self.replies: list[Reply] = []
 
@@ -38,8 +42,8 @@ class Unanswered:
             )
         if reply.finish_reason == "length":
             return (
-                f"{self._model} was cut off at the length limit before its answer. {limit}; a model that "
-                "was not trained here also needs --prompt full."
+                f"{self._model} was cut off at the length limit before its answer. {limit}."
+                f"{self._prompt_advice}"
             )
         if reply.finish_reason == "content_filter":
             return (
@@ -47,7 +51,7 @@ class Unanswered:
             )
         if reply.is_empty:
             return (
-                f"{self._model} gave an empty reply. {limit}, try --prompt full, and check that it is a chat "
-                "model."
+                f"{self._model} gave an empty reply. {limit}, and check that it is a chat model."
+                f"{self._prompt_advice}"
             )
         return None
