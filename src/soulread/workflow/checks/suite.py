@@ -5,6 +5,7 @@ from typing import Any
 
 import great_expectations as gx
 import great_expectations.expectations as gxe
+import numpy as np
 import pandas as pd
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations.expectation import Expectation
@@ -41,7 +42,14 @@ def check_shape(dataset: str, frame: pd.DataFrame, rows: int, types: Mapping[str
         for name, kind in types.items()
         if kind != "object"
     }
-    return check(dataset, frame, layout) + check(dataset, frame, filled | typed)
+    # To hash a cell that holds a list, Great Expectations would print it.
+    nested = [name for name, kind in types.items() if kind == "object" and name in frame]
+    flat = frame.assign(**{name: frame[name].map(_without_items) for name in nested})
+    return check(dataset, flat, layout) + check(dataset, flat, filled | typed)
+
+
+def _without_items(cell: Any) -> Any:
+    return "..." if isinstance(cell, np.ndarray | list | dict) else cell
 
 
 def always(column: str) -> Expectation:
@@ -55,9 +63,12 @@ def check(dataset: str, frame: pd.DataFrame, checks: Checks) -> list[str]:
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("source").add_dataframe_asset("asset")
-    batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": frame})
+    whole = asset.add_batch_definition_whole_dataframe("all")
     failures = {}
     for name, expectation in checks.items():
+        # Great Expectations hashes its whole table for each expectation, so it gets only the column it reads.
+        column = getattr(expectation, "column", None)
+        batch = whole.get_batch({"dataframe": frame[[column]] if column in frame else frame})
         outcome = batch.validate(expectation, result_format="SUMMARY")
         if not outcome.success:
             failures[name] = f"{name} ({type(expectation).__name__}): {_evidence(outcome, frame)}"
