@@ -15,6 +15,7 @@ from soulread.agents.open_model import OpenModel, label_lookup
 from soulread.agents.policies import WITH_MEMORY, Policies, is_best_response, is_named
 from soulread.agents.protocol import Agent, NamedAgent
 from soulread.agents.readers import Bayes, ProfiledTables
+from soulread.agents.served.address import is_served
 from soulread.agents.spiel_bots import bot_maker
 from soulread.agents.trained import Trained
 from soulread.core.errors import SoulreadError
@@ -69,6 +70,10 @@ class Registry:
                 return NamedAgent(label, "custom", self._with_memory(agent, label))
             return self._table(agent, facing)
         text = os.fspath(agent)
+        if is_served(text):
+            raise SoulreadError(
+                "A served model can only be an --agent of `benchmark`, which caps its requests."
+            )
         if is_best_response(agent) and facing is not None and not isinstance(facing, Fixed):
             raise SoulreadError("best-response needs an opponent without memory. Try learn or feign.")
         names = {name.lower(): name for name in (*WITH_MEMORY, *self.listed)}

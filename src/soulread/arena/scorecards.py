@@ -1,6 +1,6 @@
 """Play agents through suites, and say what each gained and what it risked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,19 +41,24 @@ def scorecards(
     seed: int,
     with_best_response: bool = False,
     shared: int = USUAL_MATCHES,
+    finished: Callable[[str, str], None] | None = None,
 ) -> list[dict[str, Any]]:
     """A row for each agent and suite: see docs/benchmark.md. Matches last `registry.hands`.
 
     Each opponent plays `matches` in each seat. With None, a suite's opponents divide `shared` among them.
+    `finished` is told each agent's and suite's name once they have played, and replaces the progress bar.
     """
     gto, rows = Fixed(registry.game, registry.population.gto), list[dict[str, Any]]()
     with progress(None, "Benchmark", len(agents) * len(suites)) as bar:
         for suite in suites:
-            each = matches or max(2, shared // len(suite.opponents))
+            each = matches_each(suite, matches, shared)
             schedule, results = Schedule(registry.hands, each, seed).checked(), {}
             for name, _, agent in agents:
                 results[name] = _play(registry, agent, suite, schedule, gto)
-                bar.update()
+                if finished:
+                    finished(name, suite.name)
+                else:
+                    bar.update()
             best = _best_responses(registry, suite) if suite.is_stationary else None
             if best and with_best_response:
                 results[BEST_RESPONSE] = best
@@ -61,6 +66,11 @@ def scorecards(
             rows += _rows(suite, schedule, results, equilibrium, best)
     order = [*(agent.name for agent in agents), BEST_RESPONSE]
     return sorted(rows, key=lambda row: order.index(row["agent"]))
+
+
+def matches_each(suite: Suite, matches: int | None, shared: int = USUAL_MATCHES) -> int:
+    """For each opponent and seat."""
+    return matches or max(2, shared // len(suite.opponents))
 
 
 def _play(registry: Registry, agent: Agent, suite: Suite, schedule: Schedule, gto: Fixed) -> Played:

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import soulread
+from soulread.agents.served.address import EXAMPLE, address_of, is_served
 from soulread.cli.games import ARGUMENTS, seed_option
 from soulread.cli.output import json_option, say, show
 from soulread.core.errors import unknown
@@ -13,6 +14,8 @@ LEGEND = """± is a 95% interval over the deals.
 Gap closed: 0% is what the equilibrium earns, and 100% what the best response earns.
 Worst case: chips a hand against the suite's hardest opponent.
 Exploitability: what a best response would win from the strategies that the agent played."""
+SERVED = f"""Here an AGENT may also be a model behind an OpenAI-compatible URL, as in {EXAMPLE}. Its key is
+SOULREAD_API_KEY."""
 
 
 def _about(value: float | None, ci95: float | None, form: str) -> str:
@@ -35,10 +38,26 @@ def _table_row(row: dict[str, Any], against: str | None) -> dict[str, str]:
         ),
         "worst case": _about(row["worst_case"], row["worst_case_ci95"], ".3f"),
         "exploitability": _about(row["exploitability"], None, ".3f"),
+        **({"invalid replies": _invalid(row)} if "replies" in row else {}),
     }
 
 
-@click.command(epilog=ARGUMENTS)
+def _invalid(row: dict[str, Any]) -> str:
+    return f"{row['invalid_replies']:,} of {row['replies']:,} ({row['invalid_share']:.1%})"
+
+
+def _say_what_is_invalid(rows: list[dict[str, Any]]) -> None:
+    if served := [row for row in rows if "replies" in row]:
+        say(f"Invalid replies name no legal action. In their place {served[0]['invalid_play']} is played.")
+    if unanswered := sum(row["unanswered_replies"] for row in served):
+        say(f"Of those, {unanswered:,} were empty or cut off. A higher --max-reply-tokens may help.")
+    for agent, end in {
+        row["agent"]: row["invalid_example"] for row in served if row["invalid_example"]
+    }.items():
+        say(f"One from {agent} ends {end!r}.")
+
+
+@click.command(epilog=f"{ARGUMENTS}\n\n{SERVED}")
 @click.argument("game")
 @click.argument("more", nargs=-1, metavar="")
 @click.option("--agent", "agents", multiple=True, metavar="AGENT...", help="[default: the built-in agents]")
@@ -61,6 +80,16 @@ def _table_row(row: dict[str, Any], against: str | None) -> dict[str, str]:
 @click.option(
     "--page", "--html", metavar="FILE", help="Write an HTML page, with the plot of gain against risk."
 )
+@click.option("--max-requests", default=5000, show_default=True, help="The cap for all served models.")
+@click.option("--concurrency", default=4, show_default=True, help="Requests in flight at once.")
+@click.option("--max-reply-tokens", default=1024, show_default=True, help="For each reply of a served model.")
+@click.option("--temperature", default=1.0, show_default=True, help="A served model's.")
+@click.option(
+    "--history", default=30, show_default=True, help="Hands that a prompt lists; it counts the rest."
+)
+@click.option(
+    "--allow-unanswered", is_flag=True, help="Play empty or cut-off replies at random; do not stop."
+)
 @json_option
 def benchmark(
     agents: tuple[str, ...], more: tuple[str, ...], against: str | None, as_json: bool, **options: Any
@@ -74,13 +103,15 @@ def benchmark(
         show(rows, as_json)
         return
     names, suites = (list(dict.fromkeys(row[key] for row in rows)) for key in ("agent", "suite"))
-    wanted = (against or (names[0] if named else "gto")).strip().lower()
+    wanted = (against or (names[0] if named else "gto")).strip()
+    wanted = (address_of(wanted).name if is_served(wanted) else wanted).lower()
     reference = next((name for name in names if name.lower() == wanted), None)
     if reference is None:
         raise unknown("agent", against, names)
     rows.sort(key=lambda row: suites.index(row["suite"]))
     show([_table_row(row, reference if len(names) > 1 else None) for row in rows], as_json)
     say(f"\nMatches of {options['hands']:,} hands in both seats, with seed {options['seed']}. {LEGEND}")
+    _say_what_is_invalid(rows)
 
 
 @click.command("check-agent", epilog=ARGUMENTS)

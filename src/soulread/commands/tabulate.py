@@ -4,9 +4,10 @@ import sys
 
 import numpy as np
 import pandas as pd
-from platformdirs import user_cache_path
 
 from soulread.agents.language_model import Play, played_policy
+from soulread.commands.model_server import SERVER as SERVER
+from soulread.commands.model_server import cached_server
 from soulread.core.errors import SoulreadError, unknown
 from soulread.core.files import StrPath, check_writable
 from soulread.core.params import param, validate
@@ -15,8 +16,6 @@ from soulread.formats.policy_file import write_policy
 from soulread.games.exact import exploitability
 from soulread.games.game import Game, load_game
 from soulread.games.naming import action_column
-from soulread.llm.chat import ChatConfig
-from soulread.llm.chat_cache import CachedChat
 from soulread.llm.model_files import model_files
 from soulread.training.goe_llm.config import LanguageModelConfig, TabulationConfig, styles_of
 from soulread.training.goe_llm.prompts import describe
@@ -24,7 +23,6 @@ from soulread.training.goe_llm.tables import Briefing
 from soulread.training.goe_llm.tabulate_chat import tabulate_chat
 from soulread.training.goe_llm.unanswered import Unanswered, is_worth_caching
 
-SERVER = {"key_variable": "SOULREAD_API_KEY", "attempts": 7, "timeout": 300}
 RESAMPLES = 400
 ALWAYS = 0.99  # A model that writes an illegal action still leaves the legal ones a trace of probability.
 
@@ -75,8 +73,7 @@ def tabulate(
     unanswered = Unanswered(model, limits.max_reply_tokens, allow_unanswered, limits.prompt == "compact")
 
     if url is not None:
-        server = validate(ChatConfig, {"model": model, "url": url} | SERVER, "")
-        chat = CachedChat(server, user_cache_path("soulread") / "replies", keep=is_worth_caching)
+        chat = cached_server(model, url, keep=is_worth_caching)
         table = tabulate_chat(chat, compiled, description, limits, samples, concurrency, unanswered)
     elif samples:
         raise SoulreadError("--samples needs --url: a model that runs here gives its exact probabilities.")

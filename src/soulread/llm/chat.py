@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator
+from pydantic import Field, model_validator
 
 from soulread.core.errors import SoulreadError
 from soulread.core.params import Config, Positive
@@ -73,9 +73,10 @@ class ChatConfig(Config):
     attempts: int = Field(ge=1, le=20, description="Tries for each call to a server.")
     timeout: Positive = Field(description="Seconds to wait for a server's reply.")
 
-    @field_validator("url")
-    @classmethod
-    def _is_web_address(cls, url: str | None) -> str | None:
-        if url is not None and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
-            raise ValueError("must start with http:// or https:// and name a host")
-        return url
+    @model_validator(mode="after")  # A field's own error would quote the URL, which may hold a secret.
+    def _is_web_address(self) -> "ChatConfig":
+        if self.url is not None:
+            parts = urlsplit(self.url)
+            if parts.scheme not in ("http", "https") or not parts.hostname:
+                raise ValueError("url must start with http:// or https:// and name a host")
+        return self

@@ -37,11 +37,6 @@ class _BadRequest(Exception):
         self.text = text  # Whole, and so not for a message.
 
 
-def public_url(url: str) -> str:
-    """Without the parts that may hold a secret."""
-    return str(httpx.URL(url).copy_with(userinfo=b"", query=None, fragment=None))
-
-
 def _retry_after(header: str) -> float | None:
     """The header holds seconds or a date."""
     try:
@@ -63,10 +58,13 @@ class OpenAIChat:
 
     def __init__(self, config: ChatConfig, sleep: Callable[[float], None] = time.sleep) -> None:
         self.config = config
-        base = httpx.URL(str(config.url))
+        try:
+            base = httpx.URL(str(config.url))
+        except httpx.InvalidURL as error:
+            raise ChatError(f"The URL of {config.model} is not valid: {error}.") from None
         path = base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._url = base.copy_with(path=path)
-        self.name = f"{config.model} at {public_url(str(base))}"
+        self.name = f"{config.model} at {base.copy_with(userinfo=b'', query=None)}"
         self._key = os.environ.get(config.key_variable, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise ChatError(f"{config.key_variable} holds characters that cannot be part of a key.")

@@ -10,6 +10,7 @@ import pandas as pd
 from soulread.arena.benchmark_tables import benchmark_tables
 from soulread.core.files import StrPath, write_text
 from soulread.reporting.benchmark_pictures import draw_gain_against_risk, draw_gain_by_hand
+from soulread.reporting.benchmark_replies import reply_blocks
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
 from soulread.reporting.pages.html import render_page
 
@@ -122,7 +123,11 @@ def read_benchmark(folder: Path) -> dict[str, pd.DataFrame]:
 def write_benchmark_page(path: StrPath, title: str, rows: Sequence[dict[str, Any]]) -> None:
     """`title` is the game's, and `rows` are what `soulread.benchmark` returns."""
     with tempfile.TemporaryDirectory() as folder:
-        blocks = [Text(ABOUT), *benchmark_blocks(benchmark_tables(rows), Path(folder), "benchmark")]
+        blocks = [
+            Text(ABOUT),
+            *reply_blocks(rows),
+            *benchmark_blocks(benchmark_tables(rows), Path(folder), "benchmark"),
+        ]
         subtitle = f"Matches of {rows[0]['hands']:,} hands in both seats, seed {rows[0]['seed']}."
         write_text(path, render_page(f"soulread benchmark: {title}", subtitle, blocks))
 
