@@ -38,7 +38,7 @@ def play_matches(seed: int, rules: Rules) -> None:
     write_csv(REPORTS / "matches.csv", matches)
     headlines = matches.set_index("opponent").round().groupby("agent")[["mbb_per_hand", "ci95"]]
     write_json(REPORTS / "metrics.json", {name: rows.to_dict("index") for name, rows in headlines})
-    results = cross_play(trained | BENCHMARKS, config.cross_play_hands, seed, rules)
+    results = cross_play(trained | BENCHMARKS, config.cross_play_hands, seed, rules, played=matches)
     write_csv(REPORTS / "cross-play.csv", results)
     draw_cross_play(results, REPORTS / "cross-play.png")
 

@@ -31,7 +31,7 @@ def share_of(hands: int, share: float) -> int:
 
 class MatchesConfig(Config):
     hands: Hands = Field(description="Hands of each trained agent against each bot.")
-    cross_play_hands: Hands = Field(description="Hands of each pair in the table of all against all.")
+    cross_play_hands: Hands = Field(description="Hands of each other pair in the table of all against all.")
 
 
 class LeaksConfig(Config):

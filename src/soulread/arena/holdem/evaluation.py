@@ -11,6 +11,8 @@ from soulread.core.seeds import derive_seed
 from soulread.holdem.rules import Rules
 from soulread.holdem.view import Agent
 
+COLUMNS = ["agent", "opponent", "mbb_per_hand", "ci95", "hands"]
+
 
 def against_bots(
     agents: Mapping[str, Agent], hands: int, seed: int, rules: Rules | None = None
@@ -27,14 +29,22 @@ def against_bots(
 
 
 def cross_play(
-    agents: Mapping[str, Agent], hands: int, seed: int, rules: Rules | None = None
+    agents: Mapping[str, Agent],
+    hands: int,
+    seed: int,
+    rules: Rules | None = None,
+    played: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Each pair plays one match, listed from both sides."""
+    """Each pair plays one match, listed from both sides. A pair in `played` keeps its result from there."""
+    results = {}
+    for agent, opponent, mbb, ci95, length in [] if played is None else played[COLUMNS].to_numpy():
+        results[agent, opponent], results[opponent, agent] = (mbb, ci95, length), (0.0 - mbb, ci95, length)
     rows = []
     for first, second in combinations(agents, 2):
-        result = play_match(
-            agents[first], agents[second], hands, derive_seed(seed, "cross-play", first, second), rules=rules
-        )
-        rows.append((first, second, result.mbb_per_hand, result.ci95, hands))
-        rows.append((second, first, 0.0 - result.mbb_per_hand, result.ci95, hands))
-    return pd.DataFrame(rows, columns=["agent", "opponent", "mbb_per_hand", "ci95", "hands"])
+        if (first, second) not in results:
+            deals = derive_seed(seed, "cross-play", first, second)
+            result = play_match(agents[first], agents[second], hands, deals, rules=rules)
+            results[first, second] = result.mbb_per_hand, result.ci95, hands
+        mbb, *rest = results[first, second]
+        rows += [(first, second, mbb, *rest), (second, first, 0.0 - mbb, *rest)]
+    return pd.DataFrame(rows, columns=COLUMNS)

@@ -56,7 +56,10 @@ def match_table(folder: Path) -> Table:
 def cross_play_table(folder: Path) -> Table:
     results = read_results(folder / "cross-play.csv")
     grid = _grid(results, numbers(results, "mbb_per_hand", "ci95"), "opponent")
-    caption = f"What the row wins from the column, in mbb a hand over {results['hands'].iloc[0]:,} hands."
+    hands = " or ".join(f"{count:,}" for count in sorted(set(results["hands"])))
+    caption = (
+        f"What the row wins from the column, in mbb a hand. Each pair played one match of {hands} hands."
+    )
     return Table(grid[["player", *grid["player"]]], caption)
 
 
