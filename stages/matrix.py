@@ -8,6 +8,7 @@ from soulread.agents.language_model import read_tables, sample_replies
 from soulread.agents.open_model import read_accuracy
 from soulread.agents.registry import Registry
 from soulread.arena.config import YARDSTICKS
+from soulread.arena.habits import habits
 from soulread.arena.matrix import Matrix, averages, by_style, matrix, strategies
 from soulread.core.files import write_csv
 from soulread.core.params import param
@@ -54,6 +55,7 @@ def main(name: str) -> None:
     write_csv(reports(name, "matrix.csv"), matrix(population, results))
     write_csv(reports(name, "averages.csv"), averages(results))
     write_csv(reports(name, "by-style.csv"), by_style(population, results))
+    write_csv(reports(name, "habits.csv"), habits(population, results))
 
     open_models = registry.trained.open_models
     first_runs = {agent: frame[frame["run"] == 0] for agent, frame in probabilities.items()}

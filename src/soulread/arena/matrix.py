@@ -58,10 +58,12 @@ class Matrix:
         tables, known = self._tables(probabilities, self.config.play), self.population
         populations = {STANDARD: known} | ({NEW_OPPONENTS: self.held_out} if self.held_out else {})
         for condition, opponents in populations.items():
-            for name, scores in self._yardsticks(opponents):
+            tally = condition == STANDARD
+            for name, scores in self._yardsticks(opponents, tally):
                 yield Result(name, 0, condition, scores, opponents)
             for model, (usual, *_) in tables.items():
-                yield Result(*model, condition, self._play(opponents, usual, self.profilers[0]), opponents)
+                scores = self._play(opponents, usual, self.profilers[0], tally)
+                yield Result(*model, condition, scores, opponents)
         for profiler in self.profilers[1:]:
             scores = self._score(known, Bayes(known, profiler.length))
             yield Result("bayes", 0, f"k={profiler.length}", scores, known)
@@ -74,7 +76,9 @@ class Matrix:
                 yield Result(*model, OTHER_PLAY[play], self._play(known, usual, self.profilers[0]), known)
         for condition, opponents in populations.items():
             for name, agent in self.agents.items():
-                yield Result(name, 0, condition, self._score(opponents, agent), opponents)
+                yield Result(
+                    name, 0, condition, self._score(opponents, agent, condition == STANDARD), opponents
+                )
         for name, agent in self.agents.items():
             if isinstance(agent, OpenModel):
                 told = [agent.told(opponent.policy) for opponent in known.opponents]
@@ -98,15 +102,15 @@ class Matrix:
         unseen = {} if Read("") in labels else {Read(s): self.population.gto for s in self.population.styles}
         return Tables(unseen | dict(labels), {})
 
-    def _yardsticks(self, opponents: Population) -> Iterator[tuple[str, Scores]]:
+    def _yardsticks(self, opponents: Population, tally: bool) -> Iterator[tuple[str, Scores]]:
         """All but `best-response` know only the usual population."""
         known = self.population
         for name in FIXED_AGENTS:
-            yield name, self._score(opponents, Fixed(known.game, known.policy(name)))
-        yield "bayes", self._score(opponents, Bayes(known, self.profilers[0].length))
+            yield name, self._score(opponents, Fixed(known.game, known.policy(name)), tally)
+        yield "bayes", self._score(opponents, Bayes(known, self.profilers[0].length), tally)
         yield (
             "best-response",
-            exact_scores(known.game, opponents.opponents, lambda o: known.counter(o.policy)),
+            exact_scores(known.game, opponents.opponents, lambda o: known.counter(o.policy), tally),
         )
 
     def _other_reads(self, usual: Tables, *held_out: Tables) -> Iterator[tuple[str, Scores]]:
@@ -125,17 +129,16 @@ class Matrix:
         known = self.population
         return self._score(known, Fixed(known.game, mix(known.game.form, told, known.weights)))
 
-    def _play(self, opponents: Population, tables: Tables, profiler: Profiler) -> Scores:
-        return self._score(opponents, table_agent(opponents.game, tables, lambda: profiler))
+    def _play(self, opponents: Population, tables: Tables, profiler: Profiler, tally: bool = False) -> Scores:
+        return self._score(opponents, table_agent(opponents.game, tables, lambda: profiler), tally)
 
-    def _score(self, opponents: Population, agent: Agent) -> Scores:
+    def _score(self, opponents: Population, agent: Agent, tally: bool = False) -> Scores:
         game, schedule = (
             opponents.game,
             Schedule(opponents.game.spec.match_hands, self.config.matches, self.seed),
         )
-        return score(
-            game, agent, as_agents(game, opponents.opponents), schedule, Fixed(game, self.population.gto)
-        )
+        baseline = Fixed(game, self.population.gto)
+        return score(game, agent, as_agents(game, opponents.opponents), schedule, baseline, tally)
 
 
 def matrix(population: Population, results: Sequence[Result]) -> pd.DataFrame:

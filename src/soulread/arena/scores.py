@@ -8,7 +8,7 @@ import numpy as np
 
 from soulread.agents.protocol import NamedAgent
 from soulread.core.stats import mean_ci95
-from soulread.games.exact import chips_per_hand, win_rate
+from soulread.games.exact import chips_per_hand, terminal_probabilities, win_rate
 from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS, Floats, Policy
 from soulread.opponents.population import Opponent
@@ -22,6 +22,8 @@ class Scores:
     wins: Floats
     # [seat, opponent, match, stretch]: chips a hand in each stretch of the match. None for exact results.
     by_hand: Floats | None = None
+    # [seat, opponent, match, sequence]: the share of hands in which each was the agent's last, if tallied.
+    last_actions: Floats | None = None
 
     def rows(self, agent: str, opponents: Sequence[Opponent | NamedAgent]) -> list[dict[str, Any]]:
         return [
@@ -42,11 +44,20 @@ def _summary(chips: Floats, wins: Floats) -> dict[str, float]:
     return {"chips_per_hand": mean, "ci95": ci95, "win_rate": float(wins.mean())}
 
 
-def exact_scores(game: Game, opponents: Sequence[Opponent], agent: Callable[[Opponent], Policy]) -> Scores:
+def exact_scores(
+    game: Game, opponents: Sequence[Opponent], agent: Callable[[Opponent], Policy], tally: bool = False
+) -> Scores:
     """`agent` gives the policy that is played against each opponent."""
     pairs = [(agent(opponent), opponent.policy) for opponent in opponents]
     chips, wins = (
         np.array([[[measure(game.form, *pair, seat)] for pair in pairs] for seat in SEATS])
         for measure in (chips_per_hand, win_rate)
     )
-    return Scores(chips, wins)
+    if not tally:
+        return Scores(chips, wins)
+    return Scores(chips, wins, None, np.array([[[_last_actions(game, *p, s)] for p in pairs] for s in SEATS]))
+
+
+def _last_actions(game: Game, agent: Policy, opponent: Policy, seat: int) -> Floats:
+    chances = terminal_probabilities(game.form, agent, opponent, seat)
+    return np.bincount(game.form.last[seat], chances, agent.size).astype(float)

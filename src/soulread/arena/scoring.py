@@ -44,18 +44,25 @@ def score(
     opponents: Sequence[NamedAgent],
     schedule: Schedule,
     baseline: Fixed | None = None,
+    tally: bool = False,
 ) -> Scores:
-    """Tables are scored in `game`. `baseline`, usually the equilibrium, measures the luck of a dealt hand."""
+    """Tables are scored in `game`. `baseline`, usually the equilibrium, measures the luck of a dealt hand.
+
+    With `tally`, `game` must be suitless, and the scores have their `last_actions`.
+    """
     tables = [opponent.agent for opponent in opponents if isinstance(opponent.agent, Fixed)]
     if isinstance(agent, Fixed) and len(tables) == len(opponents):
         policy = agent.policy_in(game)
-        return exact_scores(game, [Opponent("", "", t.policy_in(game)) for t in tables], lambda _: policy)
+        fixed = [Opponent("", "", table.policy_in(game)) for table in tables]
+        return exact_scores(game, fixed, lambda _: policy, tally)
     # Tables share one batch. An opponent with memory is a batch of its own.
     batches = [opponents] if len(tables) == len(opponents) else [[opponent] for opponent in opponents]
     played = [
-        [_play(game.full, agent, batch, seat, schedule, baseline) for batch in batches] for seat in SEATS
+        [_play(game.full, agent, batch, seat, schedule, baseline, tally) for batch in batches]
+        for seat in SEATS
     ]
-    return Scores(*(np.array([np.concatenate([b[n] for b in seat]) for seat in played]) for n in range(3)))
+    parts = range(len(played[0][0]))
+    return Scores(*(np.array([np.concatenate([b[n] for b in seat]) for seat in played]) for n in parts))
 
 
 def _play(
@@ -65,8 +72,9 @@ def _play(
     seat: int,
     schedule: Schedule,
     baseline: Fixed | None,
-) -> tuple[Floats, Floats, Floats]:
-    """Chips, wins and chips by stretch, each starting with [opponent, match]."""
+    tally: bool,
+) -> list[Floats]:
+    """Chips, wins, chips by stretch and any tally, each starting with [opponent, match]."""
     (hands, matches, seed), first = schedule, batch[0]
     tables, ends = [o.agent for o in batch if isinstance(o.agent, Fixed)], stretch_ends(hands)
     outcomes = play_hands(
@@ -80,11 +88,16 @@ def _play(
         None if baseline is None else baseline.policy_in(game),
     )
     (chips, wins), so_far = np.zeros((2, len(batch) * matches)), dict.fromkeys(ends.tolist(), np.zeros(0))
+    form, every_match = game.suitless.form, np.arange(chips.size)
+    last_actions = np.zeros((chips.size, form.action_start[-1] if tally else 0))
     for hand, outcome in enumerate(outcomes, start=1):
+        if tally:
+            last_actions[every_match, form.last[seat, outcome.terminals]] += 1
         chips += outcome.chips
         wins += outcome.wins
         if hand in so_far:
             so_far[hand] = chips.copy()
     by_hand = np.diff(np.array(list(so_far.values())).T, prepend=0) / np.diff(ends, prepend=0)
     shape = len(batch), matches
-    return chips.reshape(shape) / hands, wins.reshape(shape) / hands, by_hand.reshape(*shape, -1)
+    parts = [chips.reshape(shape) / hands, wins.reshape(shape) / hands, by_hand.reshape(*shape, -1)]
+    return [*parts, last_actions.reshape(*shape, -1) / hands] if tally else parts

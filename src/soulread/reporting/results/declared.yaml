@@ -46,6 +46,9 @@
         stake_accuracy: {<<: *reads_right, label: best action by stake}
         exact_thoughts: {<<: *reads_right, label: exact thoughts, optional: true}
 
+"{game}/habits.csv":
+  no_result: What each agent does against each style in its commonest situations. by-style.csv scores that play.
+
 "{game}/replies.csv":
   no_result: Samples of the models' replies. What the models play is scored in averages.csv.
 
