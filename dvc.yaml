@@ -174,6 +174,7 @@ stages:
       - models/${item.game}/tables
       - reports/${item.game}/averages.csv: {cache: false}
       - reports/${item.game}/by-style.csv: {cache: false}
+      - reports/${item.game}/habits.csv: {cache: false}
       - reports/${item.game}/matrix.csv: {cache: false}
       - reports/${item.game}/reads.csv: {cache: false}
       - reports/${item.game}/replies.csv: {cache: false}
@@ -300,7 +301,7 @@ stages:
            reports/holdem/checks.json, reports/holdem/checks-tables.json,
            stages/holdem_evaluate.py, stages/_holdem.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
-           src/soulread/llm, src/soulread/reporting/report, src/soulread/training/actor_critic]
+           src/soulread/llm, src/soulread/reporting/report/holdem_plots.py, src/soulread/training/actor_critic]
     params: [seed, holdem.rules, holdem.matches, holdem.prediction, holdem.paper.opponent_model, holdem.paper.bluff]
     outs:
       - reports/holdem/paper: {cache: false}

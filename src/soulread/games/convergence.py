@@ -3,7 +3,7 @@
 import pandas as pd
 
 from soulread.core.files import StrPath
-from soulread.core.plots import figure
+from soulread.core.plots import panels
 from soulread.games.cfr import ALPHA_BETA_GAMMA, converge
 from soulread.games.game import Game
 
@@ -17,12 +17,12 @@ def convergence(game: Game, iterations: int) -> pd.DataFrame:
 
 
 def draw_convergence(path: StrPath, title: str, curves: pd.DataFrame, target: float) -> None:
-    with figure(path, 6, 3.4) as canvas:
-        axes = canvas.subplots()
+    with panels(path) as sheet:
+        axes = sheet.panel(title, 3)
         for algorithm, curve in curves.groupby("algorithm"):
             axes.plot(curve["iteration"], curve["exploitability"], label=str(algorithm).upper())
         axes.axhline(target, color="grey", linestyle=":", label="target")
-        axes.set(title=title, xlabel="Iteration", ylabel="Exploitability (chips a hand)")
+        axes.set(xlabel="Iteration", ylabel="Exploitability (chips a hand)")
         axes.set(xscale="log", yscale="log")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter("{x:g}")

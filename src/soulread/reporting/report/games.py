@@ -163,7 +163,7 @@ def _mixtures(folder: Path, game: str, settings: Settings) -> Iterator[Block]:
             cycle = summary["shortest_cycle"]
             yield Picture(
                 folder / "mixtures" / name / "counters.png",
-                f"{name}: {mixture.rows:,} rows, labelled by the blue strategies. "
+                f"{name}: {mixture.rows:,} rows, labelled by the strategies shown. "
                 f"{'A cycle: ' + ' beats '.join([*cycle, cycle[0]]) if cycle else 'They form no cycle'}. "
                 f"{summary['conflicted_rows']:.0%} of training rows share a prompt with another label, and "
                 f"a prompt's commonest label is right for {summary['best_accuracy']:.0%}.",

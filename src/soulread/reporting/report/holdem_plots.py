@@ -5,54 +5,51 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soulread.core.plots import figure
+from soulread.core.plots import figure, panels
 from soulread.holdem.style import STATISTICS
-from soulread.reporting.report.holdem_risk import SHOWN_AS
 
 POINTS = 60
+SHOWN_AS = {"agent": "ppo"}
 
 
 def draw_curriculum(windows: pd.DataFrame, path: Path) -> None:
     """`windows` has one row for each hundred hands of training."""
-    panels = {
+    shown = {
         "Hands won (%)": ["win_rate"],
         "Chips won (mbb a hand)": ["mbb_per_hand"],
         "Style (%)": list(STATISTICS),
         "Bluffs and predictions (%)": ["bluff_frequency", "bluff_success", "model_accuracy"],
     }
-    with figure(path, 9, 5.5) as canvas:
-        grid = canvas.subplots(2, 2, sharex=True)
-        for axes, (title, columns) in zip(grid.flat, panels.items(), strict=True):
+    starts = windows.groupby("tier", sort=False)["hand"].min()
+    with panels(path, across=2) as sheet:
+        for title, columns in shown.items():
+            axes = sheet.panel(title)
             for column in columns:
                 axes.plot(windows["hand"], windows[column], linewidth=1, label=column.replace("_", " "))
-            for tier, hand in windows.groupby("tier", sort=False)["hand"].min().items():
-                axes.axvline(hand, color="grey", linestyle=":", linewidth=1)
-                if len(columns) == 1:
-                    axes.text(hand, 1, tier, transform=axes.get_xaxis_transform(), rotation=90, va="top")
-            axes.set_title(title)
+            for (tier, hand), dash in zip(starts.items(), (":", "--", "-."), strict=False):
+                axes.axvline(hand, color="grey", linestyle=dash, linewidth=0.8)
+                sheet.key(f"first window at the {tier} tier", "grey", dash)
+            axes.set_xlabel("Hands of training")
             if len(columns) > 1:
-                axes.set_ylim(-3, 120)
-                axes.set_yticks(range(0, 101, 25))
-                axes.legend(ncols=len(columns), loc="upper center", fontsize=8)
-        canvas.supxlabel("Hands of training. A dotted line marks the first window at each tier.", fontsize=9)
+                axes.set(ylim=(-3, 135), yticks=range(0, 101, 25))
+                axes.legend(ncols=2, loc="upper center", fontsize=8, borderaxespad=0, labelspacing=0.2)
 
 
 def draw_league(log: pd.DataFrame, path: Path) -> None:
     smooth = log.groupby(np.arange(len(log)) * POINTS // len(log)).mean()
-    with figure(path, 9, 3.6) as canvas:
-        earnings, health = canvas.subplots(1, 2, width_ratios=(3, 2))
-        for column in smooth.filter(like="mbb_"):
-            earnings.plot(
-                smooth["hands"] / 1e6, smooth[column], linewidth=1, label=column.removeprefix("mbb_")
-            )
-        earnings.axhline(0, color="grey", linewidth=0.5)
-        earnings.set_title("Won from each kind of league opponent (mbb a hand)")
-        earnings.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-        for column in ("entropy", "clip_fraction", "kl"):
-            health.plot(smooth["hands"] / 1e6, smooth[column], linewidth=1, label=column.replace("_", " "))
-        health.set_title("Updates")
-        health.legend()
-        canvas.supxlabel("Millions of hands of training", fontsize=9)
+    shown = {
+        "Won from each kind of opponent (mbb a hand)": list(smooth.filter(like="mbb_")),
+        "Updates": ["entropy", "clip_fraction", "kl"],
+    }
+    with panels(path) as sheet:
+        for title, columns in shown.items():
+            axes = sheet.panel(title, 3.4)
+            for column in columns:
+                label = column.removeprefix("mbb_").replace("_", " ")
+                axes.plot(smooth["hands"] / 1e6, smooth[column], linewidth=1, label=label)
+            axes.axhline(0, color="grey", linewidth=0.5)
+            axes.set_xlabel("Millions of hands of training")
+            axes.figure.legend(loc="outside lower center", ncols=3, fontsize=8)
 
 
 def draw_cross_play(results: pd.DataFrame, path: Path) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from soulread.core.plots import figure
+from soulread.reporting.report.holdem_plots import SHOWN_AS
 
-SHOWN_AS = {"agent": "ppo"}
 GAINS = {"leaks": "From strong players with a leak (held out)", "bots": "From the four bots"}
 TICKS = -1000, -250, 0, 250, 1000, 5000, 30_000
 TABLES_ONLY = "true-best-response"

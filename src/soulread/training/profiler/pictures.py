@@ -5,18 +5,20 @@ from sklearn.manifold import TSNE
 from sklearn.metrics import ConfusionMatrixDisplay
 
 from soulread.core.files import StrPath
-from soulread.core.plots import figure
+from soulread.core.plots import panels
 from soulread.games.game import Game
 from soulread.games.sequence_form import SEATS
 from soulread.opponents.profiler import Profiler
 from soulread.training.profiler.training import window_features
 
 MAPPED_WINDOWS = 600
+MOST_NUMBERED = 9  # With more styles, the figures would not fit in their cells.
 
 
 def draw_confusion(path: StrPath, profiler: Profiler, reads: pd.DataFrame) -> None:
-    with figure(path, 9, 4) as canvas:
-        for seat, axes in zip(SEATS, canvas.subplots(1, 2), strict=True):
+    with panels(path) as sheet:
+        for seat in SEATS:
+            axes = sheet.panel(f"Seat {seat}, last {profiler.length} hands", 3.5)
             rows = reads[reads["seat"] == seat]
             ConfusionMatrixDisplay.from_predictions(
                 rows["style"].to_numpy(str),
@@ -24,24 +26,27 @@ def draw_confusion(path: StrPath, profiler: Profiler, reads: pd.DataFrame) -> No
                 labels=profiler.styles,
                 normalize="true",
                 values_format=".2f",
-                xticks_rotation=30,
+                xticks_rotation="vertical",
+                include_values=len(profiler.styles) <= MOST_NUMBERED,
+                text_kw={"fontsize": 8},
                 cmap="Blues",
                 colorbar=False,
                 im_kw={"vmin": 0, "vmax": 1},
                 ax=axes,
             )
-            axes.set(title=f"Seat {seat}, last {profiler.length} hands", xlabel="Read", ylabel="True style")
+            axes.set(xlabel="Read", ylabel="True style", aspect="auto")
 
 
 def draw_tsne(path: StrPath, game: Game, profiler: Profiler, reads: pd.DataFrame, seed: int) -> None:
-    with figure(path, 9, 4) as canvas:
-        for seat, axes in zip(SEATS, canvas.subplots(1, 2), strict=True):
+    with panels(path) as sheet:
+        for seat in SEATS:
+            axes = sheet.panel(f"Seat {seat}: t-SNE of the last hidden layer", 3)
             rows = reads[reads["seat"] == seat].drop_duplicates("match").head(MAPPED_WINDOWS)
             hidden = profiler.last_hidden(seat, profiler.evidence(seat, window_features(game, seat, rows)))
             points = TSNE(perplexity=min(30, len(rows) / 3), max_iter=500, random_state=seed).fit_transform(
                 hidden
             )
-            for style in profiler.styles:
-                axes.scatter(*points[rows["style"] == style].T, s=9, alpha=0.8, label=style)
-            axes.set(title=f"Seat {seat}: t-SNE of the last hidden layer", xticks=[], yticks=[])
-        canvas.legend(*axes.get_legend_handles_labels(), loc="outside right center", markerscale=2)
+            for number, style in enumerate(profiler.styles):
+                axes.scatter(*points[rows["style"] == style].T, s=7, alpha=0.8, color=f"C{number}")
+                sheet.key(style, f"C{number}", dash="")
+            axes.set(xticks=[], yticks=[])
