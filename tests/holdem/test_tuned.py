@@ -86,7 +86,8 @@ def test_samplers_give_the_same_for_any_number_of_threads(threads, monkeypatch):
     board = visible_board(cards[:, 4:], rng.integers(4, size=1001))
     for sampler, holes in ((outlook, [cards[:, :2]]), (equity_against, [cards[:, :2], cards[:, 2:4]])):
         assert np.array_equal(
-            sampler(*holes, board, seeds, 200), sampler.__wrapped__(*holes, board, seeds, 200)
+            sampler(*holes, board, seeds, 200),
+            sampler.__wrapped__(*map(np.ascontiguousarray, holes), board, seeds, 200),
         )
 
 

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 # A few milliseconds of work. Less does not repay starting a thread, and waiting for it on a busy machine.
-SAMPLES_PER_THREAD = 75_000
+SAMPLES_PER_THREAD = 500_000
 
 
 def thread_count() -> int:
@@ -26,10 +26,11 @@ def on_all_cores(sampler: Callable[..., np.ndarray]) -> Callable[..., np.ndarray
 
     @wraps(sampler)
     def shared(*arguments: Any) -> np.ndarray:
-        *arrays, samples = arguments
+        # One layout, so that the sampler is compiled once.
+        arrays, samples = [np.ascontiguousarray(array) for array in arguments[:-1]], arguments[-1]
         worthwhile = min(len(arrays[0]), len(arrays[0]) * samples // SAMPLES_PER_THREAD)
         if worthwhile < 2 or (threads := min(worthwhile, thread_count())) < 2:
-            return sampler(*arguments)
+            return sampler(*arrays, samples)
         first, *others = zip(*(np.array_split(array, threads) for array in arrays), strict=True)
         # Threads that outlived the call would not survive a fork.
         with ThreadPoolExecutor(len(others)) as pool:

@@ -3,12 +3,22 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import njit
 
 from soulread.holdem.engine import CALL, NOBODY
 from soulread.holdem.showdown import button_edges, equity_against
 from soulread.holdem.view import draw_seeds, visible_board
 
 ALL_IN_SAMPLES = 100
+
+
+@njit(cache=True)
+def _holes(cards: np.ndarray, seat: np.ndarray) -> np.ndarray:
+    holes = np.empty((len(seat), 2), cards.dtype)
+    for row in range(len(seat)):
+        first = 2 * (seat[row] != 0)
+        holes[row, 0], holes[row, 1] = cards[row, first], cards[row, first + 1]
+    return holes
 
 
 class Hands(NamedTuple):
@@ -27,7 +37,7 @@ class Hands(NamedTuple):
 
     @property
     def hole(self) -> np.ndarray:
-        return np.where(self.seat[:, None] == 0, self.cards[:, :2], self.cards[:, 2:4])
+        return _holes(self.cards, self.seat)
 
     @property
     def board(self) -> np.ndarray:
@@ -54,7 +64,7 @@ class Hands(NamedTuple):
 
     def board_at(self, rows: np.ndarray, turns: np.ndarray) -> np.ndarray:
         """The board as it lay at the given turn of each given hand."""
-        return visible_board(self.board[rows], self.betting["turn_street"][rows, turns])
+        return visible_board(self.cards.take(rows, axis=0)[:, 4:], self.betting["turn_street"][rows, turns])
 
     def chips(self) -> np.ndarray:
         """Chips won."""

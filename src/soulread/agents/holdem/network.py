@@ -1,12 +1,27 @@
-"""A ReLU network and Adam in NumPy. At this size torch's overhead costs more than the arithmetic."""
+"""A ReLU network and Adam, by hand. At this size torch's overhead costs more than the arithmetic."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numba import njit
+
+from soulread.agents.holdem.products import product
 
 OUTPUT_SCALE = 0.01  # A new policy is close to uniform.
 BETAS, EPSILON = (0.9, 0.999), 1e-8
+ROWS_AT_ONCE = 512  # So that a hidden layer is still in the cache when the next one reads it.
+_NO_GATE = np.empty((0, 0), np.float32)
+
+
+def _layer(
+    inputs: np.ndarray, weight: np.ndarray, bias: np.ndarray, floor: float, gate: np.ndarray = _NO_GATE
+) -> np.ndarray:
+    """As `product`, for any arrays."""
+    if inputs.ndim == 2 and inputs.shape[1] == len(weight) and inputs.dtype == weight.dtype == np.float32:
+        return product(np.ascontiguousarray(inputs), weight, bias[None], floor, gate)
+    outputs = np.maximum(inputs @ weight + bias, floor)
+    return outputs * (gate > 0) if len(gate) else outputs
 
 
 class Network:
@@ -15,7 +30,7 @@ class Network:
     def __init__(self, sizes: Sequence[int], parameters: np.ndarray) -> None:
         self.sizes = tuple(sizes)
         self.parameters = parameters
-        self.layers = self._split(parameters)
+        self.layers = [(block[:-1], block[-1]) for block in self._blocks(parameters)]
 
     @staticmethod
     def parameter_count(sizes: Sequence[int]) -> int:
@@ -32,40 +47,58 @@ class Network:
     def copy(self) -> "Network":
         return Network(self.sizes, self.parameters.copy())
 
-    def _split(self, vector: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        layers, start = [], 0
+    def _blocks(self, vector: np.ndarray) -> list[np.ndarray]:
+        """For each layer its weights, and under them one row of biases."""
+        blocks, start = [], 0
         for inputs, outputs in pairwise(self.sizes):
-            block = vector[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs)
-            layers.append((block[:-1], block[-1]))
-            start += block.size
-        return layers
+            blocks.append(vector[start : start + (inputs + 1) * outputs].reshape(inputs + 1, outputs))
+            start += blocks[-1].size
+        return blocks
 
     def activations(self, inputs: np.ndarray) -> list[np.ndarray]:
         """The input, each hidden layer, and the output."""
         values = [inputs]
         for weight, bias in self.layers:
-            output = values[-1] @ weight
-            output += bias
-            if len(values) < len(self.layers):
-                np.maximum(output, 0, out=output)
-            values.append(output)
+            floor = 0.0 if len(values) < len(self.layers) else -np.inf
+            values.append(_layer(values[-1], weight, bias, floor))
         return values
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
-        return self.activations(inputs)[-1]
+        if len(inputs) <= ROWS_AT_ONCE:
+            return self.activations(inputs)[-1]
+        starts = range(0, len(inputs), ROWS_AT_ONCE)
+        return np.concatenate([self(inputs[start : start + ROWS_AT_ONCE]) for start in starts])
 
     def gradient(self, activations: list[np.ndarray], output_gradient: np.ndarray) -> np.ndarray:
         """Back-propagate a loss's gradient at the output to `parameters`."""
         gradient = np.empty_like(self.parameters)
-        upstream = output_gradient.astype(np.float32)
+        upstream = output_gradient.astype(np.float32, copy=False)
         ones = np.ones(len(upstream), np.float32)
-        for depth, (weight, bias) in reversed(list(enumerate(self._split(gradient)))):
-            np.matmul(activations[depth].T, upstream, out=weight)
-            np.matmul(ones, upstream, out=bias)
+        for depth, block in reversed(list(enumerate(self._blocks(gradient)))):
+            np.matmul(activations[depth].T, upstream, out=block[:-1])
+            np.matmul(ones, upstream, out=block[-1])
             if depth:
-                upstream = upstream @ self.layers[depth][0].T
-                upstream *= activations[depth] > 0
+                back = self.layers[depth][0].T.copy()
+                upstream = _layer(upstream, back, np.zeros_like(back[0]), -np.inf, activations[depth])
         return gradient
+
+
+@njit(cache=True, error_model="numpy")
+def _adam_step(
+    parameters: np.ndarray,
+    mean: np.ndarray,
+    square: np.ndarray,
+    gradient: np.ndarray,
+    rate: float,
+    steps: int,
+) -> None:
+    first, second = np.float32(1 - BETAS[0]), np.float32(1 - BETAS[1])
+    stride, unbias = np.float32(rate / (1 - BETAS[0] ** steps)), np.float32(1 / (1 - BETAS[1] ** steps))
+    for index in range(len(parameters)):
+        slope = gradient[index]
+        mean[index] = new_mean = mean[index] + first * (slope - mean[index])
+        square[index] = new_square = square[index] + second * (slope * slope - square[index])
+        parameters[index] -= stride * new_mean / (np.sqrt(new_square * unbias) + np.float32(EPSILON))
 
 
 class Adam:
@@ -75,8 +108,7 @@ class Adam:
         self.steps = 0
 
     def step(self, gradient: np.ndarray, learning_rate: float) -> None:
+        if gradient.shape != self.parameters.shape:
+            raise ValueError(f"A gradient of shape {gradient.shape} does not fit {self.parameters.shape}.")
         self.steps += 1
-        self.mean += (1 - BETAS[0]) * (gradient - self.mean)
-        self.square += (1 - BETAS[1]) * (gradient * gradient - self.square)
-        scale = np.sqrt(self.square / (1 - BETAS[1] ** self.steps)) + EPSILON
-        self.parameters -= learning_rate / (1 - BETAS[0] ** self.steps) * self.mean / scale
+        _adam_step(self.parameters, self.mean, self.square, gradient, float(learning_rate), self.steps)

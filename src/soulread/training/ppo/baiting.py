@@ -6,7 +6,7 @@ import numpy as np
 
 from soulread.agents.holdem.network import Network
 from soulread.agents.holdem.objectives import masked_softmax
-from soulread.agents.holdem.ppo.features import READ_START, features, read_features
+from soulread.agents.holdem.ppo.features import READ_START, feature_count, features, fill_read_features
 from soulread.agents.holdem.ppo.policy import PpoPolicy
 from soulread.agents.holdem.recorder import Decisions
 from soulread.holdem.hands import Hands
@@ -86,6 +86,9 @@ class Baiter:
         self.rng, self.age = rng, 0
         self.image, self.won = blank_reads(len(tables), self.rules), np.zeros(len(tables), np.float32)
         self.seated = np.arange(len(tables)) // 2 % len(self.schedules)  # Both seats of a first hand.
+        self._hands, self._period = np.array([(each.hands, each.period) for each in self.schedules])[
+            self.seated
+        ].T
         baits = np.array([BAITS.get(each.bait, Bait()) for each in self.schedules], np.float32)[self.seated]
         self._skill, self._bias = (
             baits[:, :1],
@@ -93,20 +96,17 @@ class Baiter:
         )
 
     def probabilities(self, view: View) -> np.ndarray:
-        sitting = np.stack(
-            [np.full(len(self.won), self.age / SITTING), np.tanh(self.won / self.rules.stack)], 1
-        )
-        inputs = np.hstack(
-            [features(view), read_features(self.image[view.table]), sitting[view.table]], dtype=np.float32
-        )
+        own = feature_count(self.rules)
+        inputs = features(view, spare=self.network.sizes[0] - own)
+        fill_read_features(inputs, own, self.image.take(view.table, axis=0))
+        inputs[:, -2], inputs[:, -1] = self.age / SITTING, np.tanh(self.won[view.table] / self.rules.stack)
         logits = self.network(inputs)
-        is_due = np.array([self.age % each.period < each.hands for each in self.schedules])
-        baiting = is_due[self.seated[view.table]]
+        baiting = self.age % self._period[view.table] < self._hands[view.table]
         tables = view.table[baiting]
         logits[baiting] = self._skill[tables] * logits[baiting] + self._bias[tables]
         chances = masked_softmax(logits, view.legal)
         made = inputs, view.legal, chances, view.table, view.betting["turn"]
-        self._strikes.append(Decisions(*(field[~baiting] for field in made)))
+        self._strikes.append(Decisions(*(field.compress(~baiting, axis=0) for field in made)))
         return chances
 
     def observe_hands(self, results: Results) -> None:

@@ -69,21 +69,25 @@ class Learner:
 
     def _critic_inputs(self, decisions: Decisions, hands: Hands, group: np.ndarray) -> np.ndarray:
         rows, turns = decisions.table, decisions.turn
-        board, other = hands.board_at(rows, turns), hands.swapped().hole[rows]
+        board = hands.board_at(rows, turns)
+        own, other = (side.hole.take(rows, axis=0) for side in (hands, hands.swapped()))
         seeds = draw_seeds(len(rows), self.rng)
-        edge = 2 * equity_against(hands.hole[rows], other, board, seeds, CRITIC_SAMPLES) - 1
+        edge = 2 * equity_against(own, other, board, seeds, CRITIC_SAMPLES) - 1
         other_strength = 4 * strength(other, board, seeds, CRITIC_SAMPLES) - 2
         stake = hands.betting["turn_pot"][rows, turns].astype(np.float32) / np.float32(2 * self._unit)
         extras = np.stack([edge, edge * stake, other_strength, edge * np.maximum(other_strength, 0)], axis=1)
-        return np.hstack([decisions.inputs, extras, np.eye(self.groups, dtype=np.float32)[group]])
+        return np.hstack(
+            [decisions.inputs, extras, np.eye(self.groups, dtype=np.float32).take(group, axis=0)]
+        )
 
     def review(self, decisions: Decisions, hands: Hands, chips: np.ndarray, groups: np.ndarray) -> Experience:
         """Score decisions by how their hands ended. `chips` and `groups` have one entry a table."""
         at, group = (decisions.table, decisions.turn), groups[decisions.table]
         critic_inputs = self._critic_inputs(decisions, hands, group)
-        values = np.zeros(hands.turns.shape, np.float32)
+        taken = hands.turns
+        values = np.zeros(taken.shape, np.float32)
         values[at] = self.critic(critic_inputs)[:, 0]
-        target = lambda_returns(values, hands.turns, chips / self._unit, self.config.gae_lambda)[at]
+        target = lambda_returns(values, taken, chips / self._unit, self.config.gae_lambda)[at]
         action = hands.betting["turn_action"][at]
         played = decisions.probabilities[np.arange(len(action)), action]
         advantage = target - values[at]
@@ -96,7 +100,11 @@ class Learner:
     def learn(self, reviewed: list[Experience], done: float) -> dict[str, float]:
         """Update on the experience. `done`, from 0 to 1, anneals the learning rate and the entropy bonus."""
         config = self.config
-        batch = Experience(*(np.concatenate(field) for field in zip(*reviewed, strict=True)))
+        batch = (
+            reviewed[0]
+            if len(reviewed) == 1
+            else Experience(*map(np.concatenate, zip(*reviewed, strict=True)))
+        )
         square = np.bincount(batch.stratum, batch.advantage**2) / np.maximum(np.bincount(batch.stratum), 1)
         batch = batch._replace(
             advantage=batch.advantage / (np.sqrt(square, dtype=np.float32) + 1e-6)[batch.stratum]

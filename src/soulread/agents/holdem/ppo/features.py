@@ -6,7 +6,7 @@ from numba import njit
 from soulread.holdem.engine import CALL, FIRST_SIZE, PREFLOP
 from soulread.holdem.reads import SHOWN, SPOTS
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.holdem.showdown import outlook, preflop_outlook
+from soulread.holdem.showdown import outlook, preflop_outlooks
 from soulread.holdem.texture import TEXTURE_SIZE, texture
 from soulread.holdem.view import View
 
@@ -31,74 +31,95 @@ FEATURES = feature_count(DEFAULT_RULES)
 READ_FEATURES = FEATURES - READ_START
 
 
-def _card_features(view: View) -> np.ndarray:
-    shares = preflop_outlook(view.hole)
-    preflop_equity = shares[:, 0].copy()
-    rows = np.flatnonzero(view.betting["street"] != PREFLOP)
-    shares[rows] = outlook(view.hole[rows], view.board[rows], view.seed[rows], SAMPLES)
-    ranks, suits = np.divmod(view.hole.T, 4)
-    columns = [
-        *(4 * shares.T - 2),
-        *(3 * shares.T[:2] ** 6),  # Large pots turn on the differences among the best hands.
-        8 * preflop_equity - 4,
-        np.maximum(*ranks) / 6 - 1,
-        np.minimum(*ranks) / 6 - 1,
-        ranks[0] == ranks[1],
-        suits[0] == suits[1],
-    ]
-    return np.vstack([*columns, texture(view.board).T], dtype=np.float32).T
-
-
 @njit(cache=True)
-def _betting_features(betting: np.ndarray) -> np.ndarray:
-    features = np.zeros((len(betting), NOW_SIZE + HISTORY_SIZE), np.float32)
+def _card_features(
+    out: np.ndarray, hole: np.ndarray, rows: np.ndarray, sampled: np.ndarray, preflop: np.ndarray
+) -> None:
+    """`sampled` is the `outlook` of `rows`, which rise. The others are before the flop."""
+    found = 0
+    for row in range(len(hole)):
+        high, low = max(hole[row, 0], hole[row, 1]) >> 2, min(hole[row, 0], hole[row, 1]) >> 2
+        suited = hole[row, 0] & 3 == hole[row, 1] & 3
+        first, second = (high, low) if suited else (low, high)
+        has_board = found < len(rows) and rows[found] == row
+        for kind in range(3):
+            share = sampled[found, kind] if has_board else preflop[first, second, kind]
+            out[row, kind] = 4 * share - 2
+            if kind < 2:
+                out[row, 3 + kind] = 3 * share**6  # Large pots turn on the differences among the best hands.
+        found += has_board
+        out[row, 5] = 8 * preflop[first, second, 0] - 4
+        out[row, 6], out[row, 7] = high / 6 - 1, low / 6 - 1
+        out[row, 8], out[row, 9] = high == low, suited
+
+
+@njit(cache=True, error_model="numpy")
+def _public_features(out: np.ndarray, betting: np.ndarray, textures: np.ndarray) -> None:
     for row in range(len(betting)):
-        hand, out = betting[row], features[row]
+        hand = betting[row]
+        for index in range(TEXTURE_SIZE):
+            out[row, CARD_SIZE - TEXTURE_SIZE + index] = textures[row, index]
         pot, to_call = float(hand.turn_pot[hand.turn]), float(hand.turn_to_call[hand.turn])
-        out[hand.street] = 1
-        now = (
-            float(hand.seat),
-            pot / hand.depth,
-            np.log(2 * pot / hand.big_blind) / 2 - 1,
-            (pot - to_call) / hand.depth,
-            4 * to_call / (pot + to_call),
-            np.log1p(to_call / (pot - to_call)),
-            1.0 * (pot + to_call == 2 * hand.depth),
-        )
-        for index, value in enumerate(now):
-            out[STREETS + index] = value
+        out[row, CARD_SIZE + hand.street] = 1
+        now = CARD_SIZE + STREETS
+        out[row, now] = hand.seat
+        out[row, now + 1] = pot / hand.depth
+        out[row, now + 2] = np.log(2 * pot / hand.big_blind) / 2 - 1
+        out[row, now + 3] = (pot - to_call) / hand.depth
+        out[row, now + 4] = 4 * to_call / (pot + to_call)
+        out[row, now + 5] = np.log(pot / (pot - to_call))
+        out[row, now + 6] = pot + to_call == 2 * hand.depth
         for turn in range(hand.turn):
-            block = NOW_SIZE + 4 * (2 * hand.turn_street[turn] + (hand.turn_seat[turn] != hand.seat))
+            block = (
+                CARD_SIZE + NOW_SIZE + 8 * hand.turn_street[turn] + 4 * (hand.turn_seat[turn] != hand.seat)
+            )
             if hand.turn_action[turn] > CALL:
-                out[block + RAISES] += 1
-                out[block + LAST_SIZE] = (hand.turn_action[turn] - FIRST_SIZE) / len(hand.bet_sizes)
+                out[row, block + RAISES] += 1
+                out[row, block + LAST_SIZE] = (hand.turn_action[turn] - FIRST_SIZE) / len(hand.bet_sizes)
             else:
-                out[block + (CALLED if hand.turn_to_call[turn] else CHECKED)] = 1
-    return features
+                out[row, block + (CALLED if hand.turn_to_call[turn] else CHECKED)] = 1
 
 
-@njit(cache=True)
-def read_features(reads: np.ndarray) -> np.ndarray:
-    """Action shares in each spot, how well each is known, and the strength shown after raises and calls."""
+@njit(cache=True, error_model="numpy")
+def fill_read_features(out: np.ndarray, start: int, reads: np.ndarray) -> None:
+    """Action shares in each spot, how well each is known, and the strength shown after raises and calls.
+
+    They go in the columns from `start` on.
+    """
     counts = reads.shape[1] - SHOWN
-    actions = counts // len(SPOTS)
-    features = np.zeros((len(reads), counts + len(SPOTS) + 2), np.float32)
+    actions, spots, first = np.uint64(counts // len(SPOTS)), len(SPOTS), np.uint64(start)
     for row in range(len(reads)):
-        read, out = reads[row], features[row]
-        for spot in range(len(SPOTS)):
-            columns = range(spot * actions, (spot + 1) * actions)
+        for spot in range(spots):
+            columns = range(np.uint64(spot) * actions, np.uint64(spot + 1) * actions)
             seen = 0.0
             for column in columns:
-                seen += read[column]
+                seen += reads[row, column]
+            even, scale = seen / actions, 2 / (seen + PRIOR_COUNT)
             for column in columns:
-                out[column] = 2 * (read[column] - seen / actions) / (seen + PRIOR_COUNT)
-            out[counts + spot] = seen / (seen + 4 * PRIOR_COUNT)
+                out[row, first + column] = (reads[row, column] - even) * scale
+            out[row, start + counts + spot] = seen / (seen + 4 * PRIOR_COUNT)
         for kind in range(2):
-            shown, total = read[counts + 2 * kind], read[counts + 2 * kind + 1]
-            out[counts + len(SPOTS) + kind] = 6 * (total - shown / 2) / (shown + PRIOR_COUNT)
-    return features
+            shown, total = reads[row, counts + 2 * kind], reads[row, counts + 2 * kind + 1]
+            out[row, start + counts + spots + kind] = 6 * (total - shown / 2) / (shown + PRIOR_COUNT)
 
 
-def features(view: View) -> np.ndarray:
-    """[rows, feature_count], each of the order of 1."""
-    return np.hstack([_card_features(view), _betting_features(view.betting), read_features(view.read)])
+def _read_width(reads: np.ndarray) -> int:
+    return reads.shape[1] - SHOWN + len(SPOTS) + 2
+
+
+def read_features(reads: np.ndarray) -> np.ndarray:
+    """`fill_read_features` alone."""
+    out = np.empty((len(reads), _read_width(reads)), np.float32)
+    fill_read_features(out, 0, reads)
+    return out
+
+
+def features(view: View, spare: int = 0) -> np.ndarray:
+    """[rows, feature_count], each of the order of 1, and then `spare` columns of 0."""
+    reads, rows = view.read, np.flatnonzero(view.betting["street"] != PREFLOP)
+    out = np.zeros((len(reads), READ_START + _read_width(reads) + spare), np.float32)
+    sampled = outlook(*(field.take(rows, axis=0) for field in (view.hole, view.board, view.seed)), SAMPLES)
+    _card_features(out, view.hole, rows, sampled, preflop_outlooks())
+    _public_features(out, view.betting, texture(view.board))
+    fill_read_features(out, READ_START, reads)
+    return out
