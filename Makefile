@@ -32,9 +32,9 @@ lint: $(READY)
 docs: $(READY)
 	$(BIN)/python -m soulread.settings.reference docs/params.md
 
-# After `make run`: renews the hold'em agents that come with the package.
+# After `make run`: renews the trained agents that come with the package. ARGS may name another workspace.
 packaged: $(READY)
-	$(BIN)/python -m soulread.training.blueprint.packaging
+	$(BIN)/python -m soulread.workflow.packaging $(ARGS)
 
 # `make bench ROWS="rlcard cold"` measures only those rows.
 bench: .venv-bench/.ready

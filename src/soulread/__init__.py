@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from soulread.compat.aliases import OLD_PATHS, install_aliases
+from soulread.core.install import explaining_missing_library
 
 # Set before any of these libraries is imported.
 os.environ.setdefault("DO_NOT_TRACK", "1")
@@ -65,7 +66,8 @@ def __getattr__(name: str) -> Any:
             return importlib.import_module(f"soulread.{name}")
         raise AttributeError(f"module 'soulread' has no attribute {name!r}")
     module, attribute = _EXPORTS[name].split(":")
-    return getattr(importlib.import_module(f"soulread.{module}"), attribute)
+    with explaining_missing_library():
+        return getattr(importlib.import_module(f"soulread.{module}"), attribute)
 
 
 def __dir__() -> list[str]:

@@ -69,16 +69,16 @@ class ProfiledTables(Reader):
 
     def __init__(self, game: Game, profiler: Profiler, tables: Mapping[Read, Policy]) -> None:
         self.length = profiler.length
-        self._game, self._profiler, self.tables = game, profiler, tables
+        self._game, self.profiler, self.tables = game, profiler, tables
         # An agent that was never told about doubt plays its sure table whatever the confidence.
         chosen = [tables.get(read, tables[Read(read.style)]) for read in profiler.reads]
         self._plans = np.array([realization_plan(game.form, policy) for policy in chosen])
 
     def evidence(self, seat: int) -> Floats:
-        return self._profiler.evidence(seat, hand_features(self._game, seat))
+        return self.profiler.evidence(seat, hand_features(self._game, seat))
 
     def plans(self, seat: int, memory: Floats) -> Floats:
-        return self._plans[self._profiler.read_numbers(seat, memory)]
+        return self._plans[self.profiler.read_numbers(seat, memory)]
 
 
 class Bayes(Reader):

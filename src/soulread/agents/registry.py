@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import pyspiel
@@ -17,9 +18,10 @@ from soulread.agents.protocol import Agent, NamedAgent
 from soulread.agents.readers import Bayes, ProfiledTables
 from soulread.agents.served.address import is_served
 from soulread.agents.spiel_bots import bot_maker
-from soulread.agents.trained import Trained
+from soulread.agents.trained import Packaged, Trained, model_sources
 from soulread.core.errors import SoulreadError
 from soulread.core.files import StrPath
+from soulread.core.packaged import say_origin
 from soulread.core.params import params_path
 from soulread.formats.policy_source import has_memory, import_attribute, is_import_path, load_policy
 from soulread.games.game import Game
@@ -36,25 +38,37 @@ LOOKUP = "-lookup"
 
 
 class Registry:
-    """The agents of one game. `hands` is a match's length, which tells an adaptive opponent when to turn."""
+    """The agents of one game. `hands` is a match's length, which tells an adaptive opponent when to turn.
+
+    A stage gives its own `population`, and then has only what the workspace has trained. A command gives
+    none, and also has the packaged agents.
+    """
 
     def __init__(self, game: str, population: Population | None = None, hands: int | None = None) -> None:
         self.policies = Policies(game, population=population)
         self.game: Game = self.policies.game
         self.hands = hands or self.game.spec.match_hands
         self.trained = Trained(self.game.suitless)
+        self._packaged = [Packaged(self.game.suitless)] if population is None else []
+        self._said: set[str] = set()
 
     @property
     def population(self) -> Population:
         return self.policies.population
 
     @cached_property
+    def models(self) -> dict[str, Trained]:
+        """Where each language model is. The workspace's own come first."""
+        return model_sources(self.trained, *self._packaged)
+
+    @cached_property
     def listed(self) -> dict[str, Callable[[str], Agent]]:
-        """The agents of params.yaml: tabulated language models, their controls, and the users' own."""
-        models = dict.fromkeys(self.trained.language_models, self.trained.agent)
+        """The tabulated language models, their controls, and the users' own agents of params.yaml."""
+        lookups = (
+            name + LOOKUP for name, source in self.models.items() if name not in source.language_models
+        )
         own = dict.fromkeys(own_agents(self.game.name), self._own)
-        lookups = (name + LOOKUP for name in self.trained.open_models)
-        return {**models, **dict.fromkeys((*self.trained.open_models, *lookups), self._open), **own}
+        return dict.fromkeys((*self.models, *lookups), self._model) | own
 
     @property
     def standard(self) -> list[str]:
@@ -117,8 +131,7 @@ class Registry:
         if name == "bayes":
             return Bayes(known, self.trained.length)
         if name == "lookup":
-            counters = {Read(style): known.policy(COUNTER + style) for style in known.styles}
-            return ProfiledTables(known.game, self.trained.profiler, counters)
+            return self._lookup()
         # The rest import SciPy's optimisers, which take half a second.
         if name == "budgeted":
             from soulread.agents.budgeted import BudgetedAgent
@@ -132,11 +145,29 @@ class Registry:
 
         return SafeAdaptive(known, config.budgeted)
 
-    def _open(self, name: str) -> Agent:
-        tables, known = self.trained.open_models, self.population.suitless
-        table = tables[name if name in tables else name.removesuffix(LOOKUP)].query("run == 0")
-        play = EvaluationConfig.of(self.game.name).play
-        return OpenModel(known, table if name in tables else label_lookup(known.game, table), play)
+    def _say_origin(self, name: str, path: Path) -> None:
+        if self._packaged and name not in self._said:
+            self._said.add(name)
+            say_origin(name, path)
+
+    def _lookup(self) -> Agent:
+        known, source = self.population.suitless, self.trained
+        for packaged in [] if source.profiler_path.is_file() else self._packaged:
+            if packaged.tabulated and set(packaged.profiler.styles) == set(known.styles):
+                source = packaged
+        counters = {Read(style): known.policy(COUNTER + style) for style in known.styles}
+        agent = ProfiledTables(known.game, source.profiler, counters)
+        self._say_origin("lookup", source.profiler_path)
+        return agent
+
+    def _model(self, name: str) -> Agent:
+        model = name if name in self.models else name.removesuffix(LOOKUP)
+        source, known = self.models[model], self.population.suitless
+        self._say_origin(model, source.tabulated[model])
+        if model in source.language_models:
+            return source.agent(model)
+        table, play = source.open_models[model].query("run == 0"), EvaluationConfig.of(self.game.name).play
+        return OpenModel(known, table if name == model else label_lookup(known.game, table), play)
 
     def _own(self, name: str) -> Agent:
         source, folder = own_agents(self.game.name)[name], params_path().parent

@@ -4,6 +4,7 @@ import click
 
 from soulread.cli import benchmark, diff, flows, games, holdem, models, scouting, workspace
 from soulread.core.errors import exit_on_user_error
+from soulread.core.install import explaining_missing_library
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -41,5 +42,5 @@ for command in (
 
 
 def main() -> None:
-    with exit_on_user_error():
+    with exit_on_user_error(), explaining_missing_library():
         soulread()

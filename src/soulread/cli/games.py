@@ -15,8 +15,9 @@ A POLICY is a file (JSON, CSV or ACPC), an OpenSpiel policy as module:attr, or a
 best-blind, best-equilibrium, an opponent (bluff3), a style (bluff), or the best response to one
 (counter-bluff).
 
-An AGENT is a POLICY, your class as module:Class, a language model of the workspace, or one of bayes,
-budgeted, adaptive and adaptive-safe. An opponent may also be switch, learn or feign."""
+An AGENT is a POLICY, your class as module:Class, one of bayes, budgeted, adaptive and adaptive-safe, or a
+language model: the workspace's own, or else the packaged llm, goe-llm-plus and, in Kuhn, goe-llm and
+goe-llm-open. An opponent may also be switch, learn or feign."""
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Decides the deals.")
 
 

@@ -7,9 +7,9 @@ import click
 
 from soulread.cli.output import json_option, show
 
-AGENTS = """An agent is a trained one (blueprint, adaptive, ppo), a bot (random, always-call, always-all-in,
-equity-bot, always-fold), the folder of a trained agent such as models/holdem/agent, or your own as
-module:attr."""
+AGENTS = """An agent is a trained one (blueprint, adaptive, ppo, paper), a bot (random, always-call,
+always-all-in, equity-bot, always-fold), the folder of a trained agent such as models/holdem/agent, or your
+own as module:attr. A trained agent's name means the workspace's own, or else the packaged one."""
 
 seed_option = click.option(
     "--seed", type=int, default=0, show_default=True, help="Fixes the deals and the play."

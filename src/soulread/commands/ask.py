@@ -6,11 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from soulread.agents.config import own_agents
 from soulread.agents.fixed import Fixed
 from soulread.agents.policies import PolicyLike, is_named
 from soulread.agents.registry import Registry
 from soulread.agents.seats import OneTable
 from soulread.core.errors import SoulreadError, unknown
+from soulread.core.install import explaining_missing_library
+from soulread.core.packaged import say_origin
 from soulread.core.params import param
 from soulread.core.seeds import generator
 from soulread.formats.situations import parse_situation
@@ -47,12 +50,15 @@ def ask(
         return answer | {"probabilities": {asked.legal[0]: 1.0}, "note": "No other action is legal here."}
     indexes = (os.path.join(name, index) for index in ("config.json", "tuned.json"))  # noqa: PTH118
     if name and any(map(os.path.isfile, indexes)):  # Unlike pathlib, this never raises.
-        return answer | _reply(compiled, asked, _run_model(compiled, asked, name, style, confidence))
-    if model := {known.lower(): known for known in registry.trained.language_models}.get(name.lower()):
-        table = registry.trained.probabilities(model)
-        return answer | _reply(
-            compiled, asked, _told(table[table["situation"] == asked.key], style, confidence)
-        )
+        with explaining_missing_library():
+            table = _run_model(compiled, asked, name, style, confidence)
+        return answer | _reply(compiled, asked, table, registry.trained.prompt)
+    if model := _language_model(registry, name):
+        source = registry.models[model]
+        table = source.probabilities(model)
+        table = _told(table[table["situation"] == asked.key], style, confidence)
+        say_origin(model, source.tabulated[model])
+        return answer | _reply(compiled, asked, table, source.prompt)
     found = registry.find(agent).agent
     if style:
         raise SoulreadError("Only a language model can be told a style. For a policy, try counter-STYLE.")
@@ -66,6 +72,15 @@ def ask(
     else:  # Unless OpenSpiel's name singles out the suits, they are pooled.
         chances = found.policy_in(compiled.suitless)[compiled.pooled][compiled.sequences(infoset)]
     return answer | {"probabilities": dict(zip(asked.legal, chances.tolist(), strict=True))}
+
+
+def _language_model(registry: Registry, name: str) -> str | None:
+    """The model of this name that is told a style or nothing, unless the user's own agent has the name."""
+    taken = set(map(str.lower, own_agents(registry.game.name)))
+    for model, source in registry.models.items():
+        if model.lower() == name.lower() and model in source.language_models and model.lower() not in taken:
+            return model
+    return None
 
 
 def _told(table: pd.DataFrame, style: str, confidence: str) -> pd.DataFrame:
@@ -92,12 +107,15 @@ def _run_model(game: Game, situation: Situation, folder: str, style: str, confid
     return tabulate_model(folder, alone, [told], param("llm", LanguageModelConfig))
 
 
-def _reply(game: Game, situation: Situation, table: pd.DataFrame) -> dict[str, Any]:
-    """A table holds the reply up to its action, which is filled in with the likeliest."""
+def _reply(game: Game, situation: Situation, table: pd.DataFrame, form: Any) -> dict[str, Any]:
+    """A table holds the reply up to its action, which is filled in with the likeliest.
+
+    `form` is the `llm.prompt` that it was asked in.
+    """
     row = table.iloc[0]
     chances = {action: float(row[action_column(action)]) for action in situation.legal}
     likeliest, reply = max(chances, key=chances.__getitem__), str(row["reply"])
-    prompt = messages(game.spec, situation, row["description"], param("llm", LanguageModelConfig).prompt)
+    prompt = messages(game.spec, situation, row["description"], form)
     return {
         "probabilities": chances,
         "invalid": max(0.0, 1 - sum(chances.values())),

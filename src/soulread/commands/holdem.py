@@ -8,7 +8,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from soulread.agents.holdem.loading import agent_name, load_agent
+from soulread.agents.holdem.loading import agent_name, load_agent, say_origins
 from soulread.arena.holdem.matches import check_hands, play_match
 from soulread.core.errors import SoulreadError, printable
 from soulread.core.files import StrPath, check_writable, new_log, replacing
@@ -43,7 +43,9 @@ def _seated(names: list[StrPath | Agent], given: RulesLike) -> tuple[list[Agent]
         if not hint and own and other and not own.same_stakes(other):
             agents[place] = load_agent(name, other)
     rules = shared_rules(*agents)
-    return agents, shared_rules(*agents, wanted=_changed(rules, given)) if given else rules
+    table = shared_rules(*agents, wanted=_changed(rules, given)) if given else rules
+    say_origins(names, table)
+    return agents, table
 
 
 def equity(first: str, second: str, board: str = "") -> dict[str, float]:
@@ -138,6 +140,7 @@ def acpc(
     check_writable(export, inputs=[agent], new=True)
     table, seed = _changed(COMPETITION_RULES, rules), secrets.randbits(32) if seed is None else seed
     player = load_agent(agent, table)
+    say_origins([agent], table)
     if (own := own_rules(player)) and not own.same_stakes(table):
         warning = (
             f"Warning: {agent_name(agent)} was made for {own.depth:g} big blinds ({own}), and the dealer "

@@ -132,15 +132,15 @@ class _Read:
     """The person's style, from the hands in which the agent had one seat."""
 
     def __init__(self, registry: Registry, agent: Agent, seat: int) -> None:
-        known = registry.population.suitless
+        known, length = registry.population.suitless, registry.trained.length
         if isinstance(agent, ProfiledTables):
-            profiler = registry.trained.profiler
+            profiler, length = agent.profiler, agent.length
             evidence = profiler.evidence(seat, hand_features(known.game, seat))
             self._styles, self._chances = profiler.styles, lambda m: profiler.probabilities(seat, m)
         else:
             evidence = log_likelihoods(known, seat)
             self._styles, self._chances = known.styles, lambda m: style_posterior(known, m)
-        self._window = Window(evidence, registry.trained.length, matches=1)
+        self._window = Window(evidence, length, matches=1)
         onlooker = "It ignores your style. " * isinstance(agent, Fixed) + "An onlooker's read"
         self.label = (
             "Its read of you" if isinstance(agent, ProfiledTables | Bayes | BudgetedAgent) else onlooker

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from soulread.agents.holdem.loading import load_agent
+from soulread.agents.holdem.loading import load_agent, say_origins
 from soulread.agents.holdem.tables.adaptive import Adaptive
 from soulread.commands.person import LEAVING, Person
 from soulread.core.files import StrPath, check_writable, new_log
@@ -70,6 +70,7 @@ def play_holdem(
     check_writable(log, inputs=[agent], new=True)
     opponent = load_agent(agent)
     rules = shared_rules(opponent)
+    say_origins([agent], rules)
     env, you = VectorEnv(1, generator(seed, "play"), rules), cast(Agent, _Seated(person))
     chips, read = 0, dict[str, Any]()
     person.say(

@@ -8,20 +8,17 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from soulread.agents.holdem.loading import load_agent
-from soulread.agents.holdem.tables.adaptive import Adaptive
+from soulread.agents.holdem.loading import DEEP_RULES, named_blueprint
 from soulread.agents.holdem.tables.table import Table
 from soulread.arena.holdem.table_matches import board_values
-from soulread.core.errors import SoulreadError
 from soulread.core.stats import mean_ci95
-from soulread.holdem.rules import DEFAULT_RULES, Rules
+from soulread.holdem.rules import DEFAULT_RULES
 from soulread.scouting.holdem.heads_up.estimate import Estimate
 from soulread.scouting.holdem.heads_up.hands import HeadsUpHand
 from soulread.training.blueprint.responses import abstract_best_response
 from soulread.training.counter import Effort, attack, counter_strategy
 
 DEFAULT_BUDGET = 500.0  # mbb a hand.
-DEEP_RULES = Rules(stack=400)
 EFFORT = Effort()
 LEAST_GAIN = 40.0  # About what a response's coarser buckets cost, beside the blueprint's.
 MOST_LEAKS = 8
@@ -29,16 +26,9 @@ SEED = 0
 
 
 def nearest_blueprint(hands: Sequence[HeadsUpHand]) -> tuple[Table, Table]:
-    """The blueprint nearest to the hands' stacks, and the table that responses start from.
-
-    That is `adaptive`'s own start where it has these rules: with fewer buckets, it learns much sooner.
-    """
+    """The blueprint nearest to the hands' stacks, and the table that responses start from."""
     is_deep = median(hand.depth for hand in hands) >= math.sqrt(DEFAULT_RULES.depth * DEEP_RULES.depth)
-    blueprint = load_agent("blueprint", DEEP_RULES if is_deep else DEFAULT_RULES)
-    adaptive = load_agent("adaptive")
-    if not (isinstance(blueprint, Table) and isinstance(adaptive, Adaptive)):
-        raise SoulreadError("The agent `blueprint` or `adaptive` here is of another kind than its name says.")
-    return blueprint, adaptive.repertoire.base if adaptive.rules == blueprint.rules else blueprint
+    return named_blueprint(DEEP_RULES if is_deep else DEFAULT_RULES)
 
 
 @threadpool_limits.wrap(limits=1)

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from soulread.agents.trained import Trained
+from soulread.agents.trained import Packaged, Trained, model_sources
 from soulread.core.files import StrPath, write_text
+from soulread.core.packaged import say_origin
 from soulread.games.sequence_form import Floats
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table
 from soulread.reporting.pages.html import render_page
@@ -38,13 +39,16 @@ def _winnings(folder: Path, chips: Floats, unit: str) -> Picture:
 
 
 def _gain_and_risk(folder: Path, dossier: Dossier) -> Picture:
-    trained = Trained(dossier.population.game.suitless)
+    game = dossier.population.game.suitless
+    sources = model_sources(Trained(game), Packaged(game))
+    told = {name: source for name, source in sources.items() if name in source.language_models}
     strategies = {
         "the counter-strategy": [dossier.counter],
         "best-blind": [dossier.population.policy("best-blind")],
     }
-    for name in trained.language_models:
-        policies = trained.tables(name).policies
+    for name, source in told.items():
+        say_origin(name, source.tabulated[name])
+        policies = source.tables(name).policies
         strategies[name] = [
             policy[dossier.match.game.pooled]
             for read, policy in policies.items()
@@ -54,11 +58,7 @@ def _gain_and_risk(folder: Path, dossier: Dossier) -> Picture:
         name: pd.DataFrame(map(dossier.counters.prospects, policies)) for name, policies in strategies.items()
     }
     draw_gain_and_risk(folder / "risk.png", pd.DataFrame(dossier.curve()), points)
-    models = (
-        "A language model has a point for each style that it can be told."
-        if trained.language_models
-        else "In a workspace that has been run, its language models are points here too."
-    )
+    models = "A language model has a point for each style that it can be told."
     return Picture(
         folder / "risk.png", f"The most that each risk can gain from this player, and its interval. {models}"
     )

@@ -16,7 +16,6 @@ from soulread.holdem.abstraction.layout import Layout
 from soulread.holdem.abstraction.tree import betting_tree
 from soulread.holdem.rules import Rules
 from soulread.training.blueprint.cfr import Cfr, Player
-from soulread.training.blueprint.clustering import fit_abstraction
 
 SNAPSHOTS = (1 / 16, 1 / 8, 1 / 4, 1 / 2)  # Shares of the training.
 
@@ -31,6 +30,9 @@ def train_blueprint(
     config: BlueprintConfig, rules: Rules, seed: int, job: Job = UNRECORDED
 ) -> tuple[Table, Table, list[dict[str, Any]]]:
     """The blueprint, its half-trained self, and what it wins from each of its earlier selves."""
+    # `scout` imports this module, and the light install has no scikit-learn.
+    from soulread.training.blueprint.clustering import fit_abstraction
+
     betting_tree(rules)  # Rules that are too large are refused before any work.
     abstraction = fit_abstraction(config.buckets, seed)
     cfr = holdem_cfr(rules, abstraction, config.sampling, seed)

@@ -9,6 +9,8 @@ from torch import nn
 from torch.nn import functional
 
 from soulread.agents.holdem.actor_critic.config import BluffConfig, OpponentModelConfig
+from soulread.agents.holdem.actor_critic.frozen_model import BLUFF as BLUFF
+from soulread.agents.holdem.actor_critic.frozen_model import STRENGTH, FrozenOpponentModel
 from soulread.agents.holdem.actor_critic.shaping import find_bluffs
 from soulread.agents.holdem.actor_critic.tokens import LEGAL, hand_tokens, token_layout
 from soulread.agents.holdem.objectives import ILLEGAL_LOGIT, masked_softmax
@@ -19,8 +21,6 @@ from soulread.holdem.records import betting_dtype
 from soulread.holdem.rules import DEFAULT_RULES, Rules
 from soulread.holdem.showdown import strength
 from soulread.holdem.view import View, draw_seeds
-
-STRENGTH, BLUFF = -2, -1  # Outputs, after the action logits.
 
 
 class OpponentModel(nn.Module):
@@ -53,15 +53,15 @@ class OpponentModel(nn.Module):
             hidden = block(hidden, src_mask=self._future[:length, :length], is_causal=True)
         return self.heads(hidden)
 
-    @torch.inference_mode()
+    def frozen(self) -> FrozenOpponentModel:
+        """It shares these weights."""
+        return FrozenOpponentModel(
+            self.config, {name: w.detach().numpy() for name, w in self.named_parameters()}
+        )
+
     def next_action(self, view: View) -> np.ndarray:
         """The opponent's likeliest next action in each row."""
-        # Local best response asks about one public state many times in a row.
-        public = np.hstack([view.betting.view(np.int8).reshape(len(view.board), -1), view.board])
-        new = np.append(True, (public[1:] != public[:-1]).any(axis=1))
-        betting = view.betting[new]
-        outputs = self(hand_tokens(betting, view.board[new], betting["seat"])).numpy()
-        return outputs[np.arange(len(betting)), betting["turn"], :STRENGTH].argmax(axis=1)[new.cumsum() - 1]
+        return self.frozen().next_action(view)
 
 
 def _next_actions(opponent: Hands) -> np.ndarray:

@@ -1,13 +1,12 @@
 """The paper's network and its two ways of learning (sections 3.1, 3.2 and 3.5)."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
-import torch
 
 from soulread.agents.holdem.actor_critic.config import LearnerConfig, OpponentModelConfig
-from soulread.agents.holdem.actor_critic.opponent_model import OpponentModel
+from soulread.agents.holdem.actor_critic.frozen_model import FrozenOpponentModel, weight_shapes
 from soulread.agents.holdem.network import Adam, Network
 from soulread.agents.holdem.objectives import discounted_sums, huber_gradient, masked_softmax, policy_gradient
 from soulread.agents.holdem.recorder import Recorder
@@ -23,7 +22,26 @@ VALUE = -1  # The output after the action logits.
 MODEL_PREFIX = "opponent_model."
 
 
-def _input_count(model: OpponentModel | None, advice: np.ndarray | None) -> int:
+class Predictor(Protocol):
+    """An opponent model: torch's while it learns, and a frozen one after loading."""
+
+    config: OpponentModelConfig
+
+    def next_action(self, view: View) -> np.ndarray: ...
+
+    def state_dict(self) -> dict[str, Any]: ...
+
+
+def _read_model(saved: Saved) -> FrozenOpponentModel:
+    config, weights = OpponentModelConfig(**saved.settings["opponent_model"]), {}
+    for name, shape in weight_shapes(config, saved.rules).items():
+        weights[name] = saved.tensors[MODEL_PREFIX + name].astype(np.float32)
+        if weights[name].shape != shape:
+            raise ValueError(f"its opponent model's {name} has the shape {weights[name].shape}, not {shape}")
+    return FrozenOpponentModel(config, weights)
+
+
+def _input_count(model: Predictor | None, advice: np.ndarray | None) -> int:
     return OBSERVATION_SIZE + (model is not None) + (0 if advice is None else len(advice))
 
 
@@ -34,7 +52,7 @@ class PaperPolicy:
 
     KIND: ClassVar[str] = "paper"
     network: Network
-    model: OpponentModel | None = None
+    model: Predictor | None = None
     advice: np.ndarray | None = None
     reads: bool = False
     rules: Rules = DEFAULT_RULES
@@ -44,7 +62,7 @@ class PaperPolicy:
         cls,
         config: LearnerConfig,
         rng: np.random.Generator,
-        model: OpponentModel | None = None,
+        model: Predictor | None = None,
         advice: np.ndarray | None = None,
         rules: Rules = DEFAULT_RULES,
     ) -> "PaperPolicy":
@@ -75,20 +93,14 @@ class PaperPolicy:
         if self.model is not None:
             extra.settings["opponent_model"] = self.model.config.model_dump()
             extra.tensors.update(
-                {MODEL_PREFIX + name: w.numpy() for name, w in self.model.state_dict().items()}
+                {MODEL_PREFIX + name: np.asarray(w) for name, w in self.model.state_dict().items()}
             )
         save_agent(folder, self.KIND, self.network, extra, self.rules)
 
     @classmethod
     def load(cls, saved: Saved) -> "PaperPolicy":
-        model, advice, rules = None, saved.tensors.get("advice"), saved.rules
-        if "opponent_model" in saved.settings:
-            model = OpponentModel(
-                OpponentModelConfig(**saved.settings["opponent_model"]), seed=0, rules=rules
-            )
-            model.load_state_dict(
-                {name: torch.tensor(saved.tensors[MODEL_PREFIX + name]) for name in model.state_dict()}
-            )
+        model = _read_model(saved) if "opponent_model" in saved.settings else None
+        advice, rules = saved.tensors.get("advice"), saved.rules
         return cls(
             saved.network(_input_count(model, advice), len(rules.actions) + 1), model, advice, rules=rules
         )
