@@ -424,7 +424,8 @@ stages:
            stages/report.py,
            src/soulread/agents, src/soulread/arena, src/soulread/core, src/soulread/games, src/soulread/llm,
            src/soulread/opponents, src/soulread/reporting, src/soulread/scouting, src/soulread/settings,
-           src/soulread/formats, src/soulread/holdem/rules.py, src/soulread/training/goe_llm, src/soulread/training/profiler]
+           src/soulread/formats, src/soulread/holdem/rules.py, src/soulread/holdem/style.py,
+           src/soulread/training/goe_llm, src/soulread/training/profiler]
     params: [params.yaml: null]
     outs:
       - reports/index.html: {cache: false}
