@@ -117,7 +117,7 @@ llm:
   max_prompt_characters: 3000
   max_prompt_tokens: 1024
   max_reply_tokens: 20
-  micro_batch: 24
+  micro_batch: 48
 
 recipes: # Phases run in the order warm_start, supervised, grpo. Leave out those that you do not want.
   grpo:

@@ -31,7 +31,7 @@ benchmark.hands: 600
 benchmark.opponents: 24
 models.main: HuggingFaceTB/SmolLM2-135M-Instruct
 llm.prompt: compact
-llm.micro_batch: 24
+llm.micro_batch: 48
 untuned_agents:
   kuhn-llm: {game: kuhn_poker, name: llm, model: main, read: none}
   leduc-llm: {game: leduc_poker, name: llm, model: main, read: none}

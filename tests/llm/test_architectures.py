@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from soulread.core.errors import SoulreadError
-from soulread.llm import block_run, head
+from soulread.llm import block_run, head, paths
 from soulread.llm.loading import load_model, save_tuned
 from soulread.llm.tiny import CORPUS, build_tiny_model
 from soulread.llm.token_tree import ROOT
@@ -79,7 +79,7 @@ def test_what_a_tree_cannot_compute_is_refused(architecture, tmp_path):
 @pytest.mark.parametrize(
     ("architecture", "module", "name", "fault"),
     [
-        ("mistral", block_run, "SLIDING", "no window is applied"),
+        ("mistral", paths, "SLIDING", "no window is applied"),
         ("gemma3_text", block_run, "layer_types", lambda _: ["sliding_attention"] * 3),
         ("gemma2", head, "settings", lambda _: {}),
         ("granite", head, "settings", lambda _: {"logits_scaling": 3.01}),

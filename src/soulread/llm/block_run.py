@@ -9,14 +9,14 @@ import torch
 from torch import Tensor, nn
 from transformers import DynamicCache
 
-from soulread.core.errors import SoulreadError
-from soulread.llm.architecture import SLIDING, context_length, find_blocks, layer_types, replaced, text_config
-from soulread.llm.token_tree import ROOT, TokenTree
+from soulread.llm.architecture import find_blocks, layer_types, replaced, text_config
+from soulread.llm.paths import NO_ROW, Paths
+from soulread.llm.token_tree import TokenTree
 
 
 def padded(nodes: list[int]) -> list[int]:
     """Repeat the last node up to a round count. On a CPU, torch compiles a kernel for each new shape."""
-    unit = 64 if len(nodes) > 256 else 16
+    unit = 32 if len(nodes) > 256 else 16
     return nodes + nodes[-1:] * (-len(nodes) % unit)
 
 
@@ -29,21 +29,25 @@ class BlockRun:
     def __init__(self, model: Any, tree: TokenTree, blocks: nn.ModuleList, first: int = 0) -> None:
         self._model, self._tree, self._blocks = model, tree, blocks
         self._layer_types = layer_types(model)[first : first + len(blocks)]
-        self._positions = np.zeros(0, dtype=int)
         self._cache = DynamicCache()
-        self._attends = np.zeros((0, 0), dtype=bool)
-        self.row: dict[int, int] = {}
+        self._paths = Paths(model, tree)
+        self.row = self._paths.row
 
     def run(self, nodes: list[int], inputs: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The last block's output for new nodes (parents first), before and after the model's final norm.
 
         `inputs` is what the first block receives in place of the token embeddings.
         """
-        return self._forward(nodes, self._admit(nodes), inputs)
+        self._paths.admit(nodes)
+        return self._forward(nodes, nodes, inputs)
 
-    def _forward(self, nodes: list[int], attends: np.ndarray, inputs: Tensor | None) -> tuple[Tensor, Tensor]:
+    def through(self, nodes: list[int], inputs: Tensor | None = None) -> Tensor:
+        """What the next block receives."""
+        return self.run(nodes, inputs)[0]
+
+    def _forward(self, nodes: list[int], queries: list[int], inputs: Tensor | None) -> tuple[Tensor, Tensor]:
         device = self._model.device
-        masks = {kind: self._mask(kind, nodes, attends) for kind in set(self._layer_types)}
+        masks = {kind: self._mask(kind, queries) for kind in set(self._layer_types)}
         with self._only_these_blocks(inputs) as outputs:
             normed = self._model.get_decoder()(
                 input_ids=torch.tensor([[self._tree.tokens[node] for node in nodes]], device=device),
@@ -54,29 +58,12 @@ class BlockRun:
             ).last_hidden_state
         return outputs[0][0], normed[0]
 
-    def _mask(self, kind: str, nodes: list[int], attends: np.ndarray) -> Tensor:
+    def _mask(self, kind: str, nodes: list[int]) -> Tensor:
         """A model takes a ready mask as it is, so a sliding window has to be part of it."""
-        if kind == SLIDING:
-            here = self._positions[[self.row[node] for node in nodes[: len(attends)]]]
-            attends = attends & (here[:, None] - self._positions < text_config(self._model).sliding_window)
+        paths, attends = self._paths.seen_by(nodes, kind), np.zeros((len(nodes), len(self._paths)), bool)
+        attends[(paths != NO_ROW).nonzero()[0], paths[paths != NO_ROW]] = True
         mask = torch.from_numpy(attends).to(self._model.device)
         return torch.where(mask, 0.0, -torch.inf).to(self._model.dtype)[None, None]
-
-    def _admit(self, nodes: list[int]) -> np.ndarray:
-        self._positions = np.append(self._positions, [self._tree.positions[node] for node in nodes])
-        if (limit := context_length(self._model)) and self._positions.max() >= limit:
-            raise SoulreadError(
-                f"A prompt and its reply are longer than the {limit:,} tokens that "
-                f"{self._model.name_or_path} reads. Use the compact prompt, or a lower max_reply_tokens."
-            )
-        before = len(self._attends)
-        attends = self._attends = np.pad(self._attends, (0, len(nodes)))
-        for row, node in enumerate(nodes, start=before):
-            self.row[node] = row
-            if (parent := self._tree.parents[node]) != ROOT:
-                attends[row] = attends[self.row[parent]]
-            attends[row, row] = True
-        return attends[before:]
 
     @contextmanager
     def _only_these_blocks(self, inputs: Tensor | None) -> Iterator[list[Tensor]]:
@@ -110,13 +97,14 @@ class TopBlockRun(BlockRun):
     def store(self, nodes: list[int], inputs: Tensor | None) -> None:
         """Keep the keys and values of new nodes (parents first), and go no further."""
         self._cache.is_storing = True
+        self._paths.admit(nodes)
         with suppress(_Stored):
-            self._forward(nodes, self._admit(nodes)[:1], inputs)
+            self._forward(nodes, nodes[:1], inputs)
 
     def output(self, nodes: list[int], inputs: Tensor | None) -> Tensor:
         """The normed output of stored nodes."""
         self._cache.is_storing = False
-        return self._forward(nodes, self._attends[[self.row[node] for node in nodes]], inputs)[1]
+        return self._forward(nodes, nodes, inputs)[1]
 
 
 class _Stored(Exception):

@@ -14,6 +14,7 @@ from soulread.core.errors import SoulreadError
 from soulread.core.files import replacing, write_json
 from soulread.core.provenance import content_hash
 from soulread.llm.architecture import find_blocks
+from soulread.llm.memory import keep_freed_memory
 from soulread.llm.model_files import TUNED_FORMAT, TUNED_INDEX, TUNED_WEIGHTS, lineage
 
 
@@ -24,6 +25,7 @@ def default_device() -> str:
 def use_processor(threads: int, device: str) -> None:
     """For the rest of this process. Call it before any model is loaded."""
     torch.set_num_threads(threads)
+    keep_freed_memory()
     if device == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
 

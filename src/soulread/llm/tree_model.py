@@ -17,6 +17,7 @@ from torch import Tensor, nn
 
 from soulread.llm.architecture import find_blocks
 from soulread.llm.block_run import BlockRun, TopBlockRun, padded
+from soulread.llm.fused.run import FusedRun, can_fuse
 from soulread.llm.head import Head
 from soulread.llm.load_check import check_against_plain_pass
 from soulread.llm.loading import apply_tuned, load_model, tuned_blocks
@@ -99,14 +100,15 @@ class TreeModel:
 
 
 class Batch:
-    """Log-probabilities under one set of weights. Attention is dense in it, so keep it to a few prompts."""
+    """Log-probabilities under one set of weights. It holds all their keys, so keep it to a few prompts."""
 
     def __init__(self, lm: TreeModel, upper: nn.ModuleList | None = None) -> None:
         self.lm = lm
         upper = lm.upper if upper is None else upper
-        self._lower = BlockRun(lm.model, lm.tree, lm.lower)
-        self._middle = BlockRun(lm.model, lm.tree, upper[:-1], len(lm.lower)) if len(upper) > 1 else None
-        self._top = TopBlockRun(lm.model, lm.tree, upper[-1:], len(lm.lower) + len(upper) - 1)
+        run, top_run = (FusedRun, FusedRun) if can_fuse(lm.model) else (BlockRun, TopBlockRun)
+        self._lower = run(lm.model, lm.tree, lm.lower)
+        self._middle = run(lm.model, lm.tree, upper[:-1], len(lm.lower)) if len(upper) > 1 else None
+        self._top = top_run(lm.model, lm.tree, upper[-1:], len(lm.lower) + len(upper) - 1)
         self._top_inputs = torch.zeros(0, device=lm.model.device)
         self._top_outputs = torch.zeros(0, device=lm.model.device)
         self._output_row: dict[int, int] = {}
@@ -119,7 +121,7 @@ class Batch:
             inputs = torch.stack([self.lm.frozen[node] for node in new]).float() if self.lm.frozen else None
             with self.lm.autocast():
                 if self._middle:
-                    inputs = self._middle.run(new, inputs)[0]
+                    inputs = self._middle.through(new, inputs)
                 self._top.store(new, inputs)
             if inputs is not None:
                 self._top_inputs = torch.cat([self._top_inputs, inputs])
@@ -169,6 +171,6 @@ class Batch:
         frozen = self.lm.frozen
         new = self.lm.tree.missing((node for node in nodes if node not in frozen), self._lower.row)
         if new and len(self.lm.lower):
-            output = self._lower.run(padded(new))[0]
+            output = self._lower.through(padded(new))
             unseen = [row for row, node in enumerate(new) if node not in frozen]
             frozen.update(zip((new[row] for row in unseen), output[unseen], strict=True))

@@ -75,20 +75,19 @@ def _tabulate_all(
     unanswered: Unanswered | None = None,
     examples: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
-    tables, names_style = [], False
-    for briefing in progress(briefings, "Tabulating"):
-        table = tabulate(
-            lm,
-            game,
-            briefing.description,
-            limits,
-            briefing.style if names_style else "",
-            unanswered,
-            examples,
-        )
-        names_style = table["reply"].str.startswith(BEFORE_STYLE).any()
-        tables.append(table.assign(**briefing._asdict()))
-    return pd.concat(tables, ignore_index=True)
+    """Briefings share batches, since each batch computes the rules again."""
+    rows: list[dict[str, object]] = []
+    asked = [(briefing, situation) for briefing in briefings for situation in _choices(game)]
+    # The first replies show whether the model's thought names a style.
+    first = min(limits.micro_batch, len(_choices(game)))
+    for part in progress([asked[:first], *chunks(asked[first:], limits.micro_batch)], "Tabulating"):
+        names_style = any(str(row["reply"]).startswith(BEFORE_STYLE) for row in rows[-first:])
+        questions = [
+            _question(game, situation, told.description, limits, told.style if names_style else "", examples)
+            for told, situation in part
+        ]
+        rows += answer(lm, questions, limits.max_reply_tokens, unanswered)
+    return probability_table(rows, game.actions).join(pd.DataFrame([told for told, _ in asked]))
 
 
 def tabulate(
@@ -101,17 +100,27 @@ def tabulate(
     examples: Sequence[dict[str, str]] = (),
 ) -> pd.DataFrame:
     """`expected_style` is what the thought will probably name. It saves passes and changes no reply."""
-    # Sorted so that situations with the same prefix share a batch, which computes it once.
-    situations = sorted(filter(is_choice, set(game.situations)), key=prompt_order)
-    questions = []
-    for situation in situations:
-        rules, asked = messages(game.spec, situation, description, limits.prompt)
-        questions.append(
-            Question(situation, [rules, *examples, asked], reply_opening(situation, expected_style))
-        )
+    questions = [_question(game, s, description, limits, expected_style, examples) for s in _choices(game)]
     parts = chunks(questions, limits.micro_batch)
     rows = [row for part in parts for row in answer(lm, part, limits.max_reply_tokens, unanswered)]
     return probability_table(rows, game.actions)
+
+
+def _choices(game: Game) -> list[Situation]:
+    """Sorted so that situations with the same prefix share a batch, which computes it once."""
+    return sorted(filter(is_choice, set(game.situations)), key=prompt_order)
+
+
+def _question(
+    game: Game,
+    situation: Situation,
+    description: str,
+    limits: LanguageModelConfig,
+    expected_style: str,
+    examples: Sequence[dict[str, str]],
+) -> Question:
+    rules, asked = messages(game.spec, situation, description, limits.prompt)
+    return Question(situation, [rules, *examples, asked], reply_opening(situation, expected_style))
 
 
 @torch.no_grad()

@@ -1,0 +1,76 @@
+"""A head's features as one value in compiled code, which LLVM keeps in the processor's vector registers."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, models, register_model
+
+FLOAT, FLAGS = ir.FloatType(), ("reassoc", "contract", "nsz")
+
+
+class Vector(types.Type):
+    def __init__(self, size: int) -> None:
+        self.size = size
+        super().__init__(f"Vector({size})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        super().__init__(manager, kind, ir.VectorType(FLOAT, kind.size))
+
+
+def _address(context: Any, builder: Any, kind: Any, table: Any, row: Any, size: int) -> Any:
+    data = context.make_array(kind)(context, builder, table).data
+    first = builder.gep(data, [builder.mul(row, row.type(size))])
+    return builder.bitcast(first, ir.VectorType(FLOAT, size).as_pointer())
+
+
+def _is_table(kind: Any) -> bool:
+    return kind.dtype == types.float32 and kind.layout == "C"
+
+
+@intrinsic
+def zeros(_: Any, width: Any) -> Any:
+    """As long as the tuple `width`, since numba knows a tuple's length when it compiles."""
+    return Vector(len(width))(width), lambda *_: ir.VectorType(FLOAT, len(width))(None)
+
+
+@intrinsic
+def load(_: Any, table: Any, row: Any, like: Any) -> Any:
+    """A row of a table whose last axis is as long as `like`. Rows are counted through all other axes."""
+
+    def emit(context: Any, builder: Any, __: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, table, *args[:2], like.size), align=4)
+
+    return (like(table, types.intp, like), emit) if _is_table(table) else None
+
+
+@intrinsic
+def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, __: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, table, *args[:2], vector.size), align=4)
+
+    return (types.void(table, types.intp, vector), emit) if _is_table(table) else None
+
+
+@intrinsic
+def add_scaled(_: Any, total: Any, factor: Any, vector: Any) -> Any:
+    def emit(__: Any, builder: Any, ___: Any, args: Any) -> Any:
+        first = builder.insert_element(args[0].type(ir.Undefined), args[1], ir.IntType(32)(0))
+        factors = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), total.size)(None))
+        return builder.fadd(args[0], builder.fmul(factors, args[2], flags=FLAGS), flags=FLAGS)
+
+    return total(total, types.float32, total), emit
+
+
+@intrinsic
+def dot(_: Any, left: Any, right: Any) -> Any:
+    def emit(__: Any, builder: Any, ___: Any, args: Any) -> Any:
+        kind = ir.FunctionType(FLOAT, [FLOAT, args[0].type])
+        summed = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{left.size}f32")
+        return builder.call(summed, [FLOAT(0), builder.fmul(*args, flags=FLAGS)], fastmath=FLAGS)
+
+    return types.float32(left, left), emit
