@@ -103,18 +103,18 @@ class Packaged(Trained):
 
     @cached_property
     def folder(self) -> Path:
-        return PACKAGED / self.game.name
+        return PACKAGED / self.game.spec.game_string
 
     @cached_property
     def tabulated(self) -> dict[str, Path]:
-        if self.game.name not in SPECS:  # Any other game's name may be any text.
+        if self.game.spec.game_string not in SPECS:  # Any other may be any text.
             return {}
         paths = sorted((self.folder / "probabilities").glob("*.parquet"), key=lambda path: path.stem)
         return {path.stem: path for path in paths}
 
     @cached_property
     def length(self) -> int:
-        return provenance(self.folder)["params"]["windows"][self.game.name]["lengths"][0]
+        return provenance(self.folder)["params"]["windows"][self.folder.name]["lengths"][0]
 
     @property
     def prompt(self) -> str:
