@@ -32,6 +32,7 @@ _EXPORTS = {
     "preset": "settings.presets:preset",
     "export_docs": "reporting.study.export:export_docs",
     "diff": "reporting.diff.api:diff",
+    "spread": "reporting.spread.api:spread",
     "run": "workflow.flows.api:run",
     "sweep": "workflow.flows.api:sweep",
     "serve": "workflow.flows.services:serve",

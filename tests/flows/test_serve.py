@@ -60,7 +60,7 @@ def test_a_run_from_the_ui_shows_its_diff_against_the_run_before(page, served):
     read = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c => c.innerText).join(' '))"
     rows = served.until(lambda: page.evaluate(read))
     assert "learner.skill 2 7" in rows
-    assert any(re.search(r"equity-bot.* 20\b.* 70\b.*beyond", row) for row in rows), rows
+    assert any(re.search(r"equity-bot.* 20\b.* 70\b.*cannot tell", row) for row in rows), rows
 
     artifacts = served.artifacts(run_id)
     assert "70.0000 ± 1.0000" in artifacts["headline"]["data"].encode().decode("unicode_escape")

@@ -32,11 +32,21 @@ def differences(released, now, tolerance, place=""):
         yield f"{place} was {released!r:.300} and is {now!r:.300}"
 
 
+def one_at_a_time(results):
+    """The release judged each result by its own interval, as if no other had been compared."""
+    for row in results.values():
+        if row["verdict"] == "within noise" and row["ci95"] < abs(row["change"]) <= row["margin"]:
+            row["verdict"] = "beyond interval"
+
+
 @pytest.mark.parametrize("name", [pytest.param(n, marks=[pytest.mark.slow] * (n in SLOW)) for n in ANSWERS])
 def test_the_answer_is_the_releases(name, workspace, monkeypatch):
     monkeypatch.chdir(workspace)
     monkeypatch.delitem(sys.modules, "mine", raising=False)  # Other tests have a module of that name.
-    found = list(differences(ANSWERS[name], program.answer(name), 1e-3 if name in NETWORKS else 1e-7))
+    answer = program.answer(name)
+    if name == "diff":
+        one_at_a_time(answer[2])
+    found = list(differences(ANSWERS[name], answer, 1e-3 if name in NETWORKS else 1e-7))
     assert not found, "\n".join(found[:20])
 
 

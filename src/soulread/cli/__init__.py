@@ -19,6 +19,7 @@ for command in (
     workspace.preset,
     workspace.export_docs,
     diff.diff,
+    diff.spread,
     flows.run,
     flows.sweep,
     flows.serve,

@@ -58,9 +58,17 @@ def _run_tables(result: dict[str, Any]) -> list[Any]:
 
 def _sweep_tables(result: dict[str, Any]) -> list[Any]:
     columns = ("state", "seconds", "experiment")
+    groups, spread = result["groups"], result.get("spread", {})
+    has_groups = 1 < len(groups) < len(result["runs"])
     return [
         [run["params"] | {name: run[name] for name in columns} for run in result["runs"]],
         result["summary"],
+        [row for row in result["differences"] if row["verdict"] != "same"],
+        [{"params": setting, "for soulread diff": names} for setting, names in groups.items() if has_groups],
+        [
+            {"spread": line}
+            for line in (*(f"Wrote {f}" for f in spread.get("files", ())), *spread.get("warnings", ()))
+        ],
     ]
 
 
@@ -93,6 +101,7 @@ def _seeds(texts: tuple[str, ...]) -> list[int]:
 @click.option("--vary", multiple=True, metavar="KEY=A,B", help="A param, and the values to try.")
 @click.option("--seeds", multiple=True, metavar="A,B", help="Two or more give each mean an interval.")
 @click.option("--all-figures", is_flag=True, help="Summarise every result, not only each stage's main ones.")
+@click.option("--spread", is_flag=True, help="Record the spread over the seeds, for `soulread diff`.")
 @preset_option
 @set_option
 @budget_options

@@ -5,7 +5,9 @@ from typing import Any, Literal
 
 from soulread.reporting.results.reading import Estimate
 
-Verdict = Literal["exact", "beyond interval", "within noise", "no interval", "added", "removed"]
+Verdict = Literal[
+    "exact", "beyond interval", "within noise", "cannot tell", "no interval", "added", "removed"
+]
 Coverage = Literal["deals", "seeds and deals", "one side's seeds and deals"]
 Status = Literal["changed", "added", "removed"]
 
@@ -13,7 +15,7 @@ Status = Literal["changed", "added", "removed"]
 @dataclass(frozen=True)
 class Side:
     name: str
-    commit: str | None  # None for the working tree.
+    commit: str | None  # None for the working tree, and for a group of seeds.
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,14 @@ class ResultChange:
     before: Estimate | None
     after: Estimate | None
     change: float | None
-    ci95: float | None  # Of the change.
+    ci95: float | None  # Of the change, were it the only one compared.
     verdict: Verdict
     covers: Coverage | None
     regression: bool
     direction: Literal["better", "worse"] | None = None  # None also where neither way is better.
     rank: Literal["headline", "main", "lesser"] = "main"  # Lesser: a table's further columns.
+    margin: float | None = None  # What luck explains, given the number of results compared.
+    undecided: bool = False  # It would be a regression, but nobody has measured its spread over seeds.
 
 
 @dataclass(frozen=True)
@@ -85,5 +89,9 @@ class Diff:
     def regressions(self) -> list[ResultChange]:
         return [result for result in self.results if result.regression]
 
+    @property
+    def undecided(self) -> list[ResultChange]:
+        return [result for result in self.results if result.undecided]
+
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"regressions": len(self.regressions)}
+        return asdict(self) | {"regressions": len(self.regressions), "undecided": len(self.undecided)}

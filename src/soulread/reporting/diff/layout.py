@@ -15,12 +15,14 @@ from soulread.reporting.results.reading import Estimate
 
 TOP = 5
 MAX_CELL = 100
+INTERVALS = "A figure's ± is its 95% interval. Luck is how far a rerun can move any one of so many figures."
 # Each explains a word that the tables may use.
 LEGEND = {
-    "exact": "Exact: nothing was sampled, though another training seed may give another figure.",
-    "deals": "An interval that covers deals holds for these trained agents, not for other training seeds.",
-    "seeds and deals": "One that covers seeds is across training runs.",
-    "one side's seeds and deals": "Where one side has a single training run, its seed's luck is left out.",
+    "exact": "Exact: nothing was sampled.",
+    "deals": "Luck in the deals alone holds for agents that are untrained, or the same on both sides.",
+    "seeds and deals": "Luck in the seeds is that of training and of the deals.",
+    "one side's seeds and deals": "Where only one side has several seeds, they stand for both.",
+    "cannot tell": "Cannot tell: the deals do not explain it, but luck in training may.",
 }
 
 Part = Heading | Text | Table
@@ -51,6 +53,9 @@ def summary(diff: Diff) -> str:
     )
     results = f"{len(diff.results):,} of {_count(len(diff.results) + diff.unchanged_results, 'result')}"
     outcome = _count(len(diff.regressions), "regression") if diff.regressions else "No regression"
+    if diff.undecided:
+        worse = f"whether {_count(len(diff.undecided), 'worse headline result')} came from luck"
+        outcome = f"{outcome}, and cannot tell {worse}" if diff.regressions else f"Cannot tell {worse}"
     return (
         f"{'Inconclusive' if diff.inconclusive else outcome}. "
         f"Changed: {_count(len(diff.params), 'param')}, {_count(len(diff.datasets), 'dataset')} and "
@@ -84,19 +89,22 @@ def _estimate(estimate: Estimate | None, digits: int) -> str:
 
 
 def _result_row(result: ResultChange) -> dict[str, str]:
-    digits, change = _digits(result.change, result.unit), ""
+    digits, change, luck = _digits(result.change, result.unit), "", ""
     if result.change is not None:
-        change = "+" * (result.change > 0) + with_interval(result.change, result.ci95 or 0, digits)
+        change = "+" * (result.change > 0) + with_interval(result.change, 0, digits)
+    if result.margin:
+        source = "deals" if result.covers == "deals" else "seeds"
+        luck = f"± {max(result.margin, 10.0**-digits):,.{digits}f} {source}"
     direction = result.direction if result.verdict in ("exact", "beyond interval") else None
     return {
         "result": result.name,
         "before": _estimate(result.before, digits),
         "after": _estimate(result.after, digits),
         "change": change,
+        "luck": luck,
         "verdict": ", ".join(
             filter(None, [result.verdict, "REGRESSION" if result.regression else direction])
         ),
-        "interval covers": result.covers or "",
     }
 
 
@@ -133,15 +141,17 @@ def _results(diff: Diff, top: int | None) -> Iterator[Part]:
         return
     yield Heading("Results", level=2)
     used = {word for result in diff.results for word in (result.verdict, result.covers)}
-    yield Text(" ".join(["± is a 95% interval.", *(text for word, text in LEGEND.items() if word in used)]))
+    yield Text(" ".join([INTERVALS, *(text for word, text in LEGEND.items() if word in used)]))
     lesser = []
     for (table, unit), group in groupby(diff.results, lambda result: (result.table, result.unit)):
         results, heading = list(group), f"{table}, {unit}" if unit else table
         if top and results[0].rank == "lesser":
-            largest = _result_row(results[0]) | {"interval covers": ""}
+            largest = _result_row(results[0]) | {"luck": ""}
             lesser.append({"table": heading, "changed": f"{len(results):,}"} | largest)
             continue
-        shown = [r for rank, r in enumerate(results) if top is None or rank < top or r.regression]
+        shown = [
+            r for rank, r in enumerate(results) if top is None or rank < top or r.regression or r.undecided
+        ]
         yield Heading(heading)
         yield _table([_result_row(result) for result in shown], len(results))
     if lesser:

@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,9 @@ from soulread.games.config import GameEntry
 from soulread.games.specs import GameSpec, listed_spec
 from soulread.reporting.diff.changes import Side
 from soulread.reporting.results.declaration import Declaration, declaration, files_in
+from soulread.reporting.results.measures import Measure
+from soulread.reporting.results.reading import Figure, read_figures
+from soulread.reporting.spread.training import Training
 
 PIPELINE_FILE, LOCK_FILE = "dvc.yaml", "dvc.lock"
 WORKING_TREE = "workspace"  # DVC's name for it.
@@ -34,6 +37,7 @@ class Revision:
     def __init__(self, side: Side, folder: Path) -> None:
         self.side, self.folder = side, folder
         self.absent_reports: list[str] = []
+        self.is_experiment = False
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -75,6 +79,15 @@ class Revision:
         with self.reading():
             return declaration(self.folder / "reports")
 
+    @cached_property
+    def training(self) -> Training:
+        return Training(self.params)
+
+    def figures(self, measure: Measure) -> dict[str, Figure]:
+        files = self.report_files
+        with self.reading():
+            return read_figures(self.folder / "reports", measure, files)
+
     def _stages_in(self, file: str) -> dict[str, Any]:
         if not (self.folder / file).is_file():
             return {}
@@ -108,6 +121,15 @@ class Revision:
         outs = (out for stage in self.stages.values() for out in stage.get("outs", ()))
         return {out["path"]: out for out in outs if "md5" in out}
 
+    def hash_of(self, output: str) -> str | None:
+        return self._recorded.get(output, {}).get("md5")
+
+    def keep_only(self, is_kept: Callable[[str], bool]) -> None:
+        """From now on, pass over the other results and outputs. `is_kept` takes a path in the workspace."""
+        self.report_files = [file for file in self.report_files if is_kept(f"reports/{file}")]
+        self.outputs = {path: out for path, out in self.outputs.items() if is_kept(path)}
+        self.absent_reports = list(filter(is_kept, self.absent_reports))
+
     def files(self, output: str) -> dict[str, Path] | None:
         """Where to read each file of an output, by its path in the workspace. None if it is not at hand."""
         place = self.folder / output
@@ -129,6 +151,7 @@ class Commit(Revision):
         commit = _resolve(root, name)
         super().__init__(Side(name, commit), folder)
         self._cache = repo.cache.local
+        self.is_experiment = not any(resolve(root, f"{at}{name.strip()}") for at in ("", "origin/"))
         for file, content in git_files(root, commit, [*INPUTS, "reports"], skip=(".png", ".html")).items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_bytes(content)

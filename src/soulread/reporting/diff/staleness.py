@@ -19,7 +19,7 @@ def _lookup(params: Any, dotted_key: str) -> Any:
     return params
 
 
-def _makes_results(revision: Revision, name: str) -> bool:
+def makes_results(revision: Revision, name: str) -> bool:
     """The lock also keeps stages that are gone. Others that read every param only check or show."""
     group, _, item = name.partition("@")
     stage = revision.definitions.get(group)
@@ -75,5 +75,5 @@ def _is_stale(revision: Revision, name: str, stage: dict[str, Any]) -> bool:
 
 def stale_stages(revision: Revision) -> list[str]:
     """The stages that last ran under other params than the revision's own."""
-    stages = {name: stage for name, stage in revision.stages.items() if _makes_results(revision, name)}
+    stages = {name: stage for name, stage in revision.stages.items() if makes_results(revision, name)}
     return [name for name, stage in stages.items() if _is_stale(revision, name, stage)]

@@ -62,6 +62,10 @@ class ResultsFile(Config):
     subject: str | None = Field(None, description="What the tables are about, if not the path's game.")
     runs: str | None = Field(None, description="The column that numbers training runs on the same deals.")
     context: dict[str, str] = Field({}, description="Why each other column of numbers is no result.")
+    agents: list[str] = Field([], description="Who plays in a row. Any of them may be a trained agent.")
+    trained: bool | dict[str, list[str]] = Field(
+        False, description="The stage itself trains something: for all rows, or those with these values."
+    )
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:

@@ -2,6 +2,7 @@
 # docs/results-files.md explains the fields. A workspace adds its own files in reports/declared.yaml.
 
 "{game}/averages.csv":
+  agents: &agent ["{agent}"]
   runs: run
   tables:
     - title: against the population
@@ -19,15 +20,18 @@
         win_rate: *hands_won
 
 "{game}/by-style.csv":
+  agents: *agent
   runs: run
   tables:
     - {title: against each style, name: "{agent} vs {style}", measures: *chips}
 
 "{game}/matrix.csv":
+  agents: *agent
   tables:
     - {title: against each opponent, name: "{agent} vs {opponent}, seat {seat}", measures: *chips}
 
 "{game}/strategies.csv":
+  agents: *agent
   tables:
     - title: exploitability
       name: "{agent} {style} {confidence}"
@@ -36,6 +40,7 @@
         invalid_share: {title: invalid replies, unit: "%", scale: 100, interval: exact, better: lower}
 
 "{game}/reads.csv":
+  agents: *agent
   runs: run
   context: {count: The number of reads.}
   tables:
@@ -53,6 +58,7 @@
   no_result: Samples of the models' replies. What the models play is scored in averages.csv.
 
 "{game}/fights/summary.csv":
+  agents: *agent
   tables:
     - title: against opponents that fight back
       name: "{agent} vs {opponent}"
@@ -64,6 +70,7 @@
           {label: recovery, unit: hands, interval: [recover_low, recover_high], better: lower, optional: true}
 
 "{game}/fights/curves.csv":
+  agents: *agent
   tables:
     - title: fights in all
       name: "{agent} vs {opponent}"
@@ -72,6 +79,7 @@
         chips: {unit: chips, interval: ci95, better: higher}
 
 "{game}/fights/risk.csv":
+  agents: *agent
   tables:
     - title: gain when told the style
       name: "{agent}"
@@ -87,6 +95,7 @@
         exploitability: {unit: chips a hand, interval: exact}
 
 "{game}/benchmark/suites.csv":
+  agents: *agent
   context:
     hands: The length of a match.
     matches: The size of the sample.
@@ -107,6 +116,7 @@
         exploitability: &played {unit: chips a hand, interval: none, better: lower, optional: true}
 
 "{game}/benchmark/summary.csv":
+  agents: *agent
   tables:
     - title: benchmark's gap closed
       name: "{agent}"
@@ -122,6 +132,7 @@
   no_result: Paired differences between the rows of suites.csv, which is compared.
 
 "{game}/benchmark/by-hand.csv":
+  agents: *agent
   tables:
     - title: benchmark gain late in a match
       name: "{agent} vs {suite}"
@@ -130,6 +141,7 @@
         gain: {unit: chips a hand, interval: ci95, zero_is_exact: true, better: higher}
 
 "{game}/profiler/accuracy.csv":
+  agents: [the profiler]
   context: {windows: The size of the sample.}
   tables:
     - title: profiler accuracy
@@ -164,6 +176,7 @@
       measures: {exploitability: *exploitability}
 
 "{game}/mixtures/{mixture}/summary.json":
+  trained: true # Its rows are drawn from the seed.
   context: {shares: "The weights of the matchups, which the params set."}
   tables:
     - title: rows with conflicting labels
@@ -174,6 +187,7 @@
         best_accuracy: {title: best accuracy on a mixture, unit: "%", scale: 100, interval: none}
 
 "{game}/curves/{agent}.csv":
+  agents: *agent
   runs: run
   tables:
     - title: last step of the fit
@@ -194,6 +208,7 @@
         loss, kl, entropy, gradient_norm: *sampled
 
 holdem/matches.csv:
+  agents: *agent
   subject: Hold'em
   context: &hands {hands: The size of the sample.}
   tables:
@@ -205,6 +220,8 @@ holdem/matches.csv:
         win_rate: *hands_won
 
 holdem/exploit.csv: &bounds
+  agents: *agent
+  trained: {attacker: [learner, whole-sitting]}
   subject: Hold'em
   context: {<<: *hands, training_hands: "The attacker's budget, which the params set."}
   tables:
@@ -218,6 +235,7 @@ holdem/attacks/*.csv: *bounds
 holdem/true-best-response.csv: *bounds
 
 holdem/leaks.csv:
+  agents: *agent
   subject: Hold'em
   context: *hands
   tables:
@@ -229,6 +247,7 @@ holdem/leaks.csv:
         gain: {label: over the blueprint, unit: mbb a hand, interval: gain_ci95, better: higher}
 
 holdem/earlier-selves.csv:
+  agents: [blueprint]
   subject: Hold'em
   tables:
     - title: the blueprint against its earlier selves
@@ -237,6 +256,7 @@ holdem/earlier-selves.csv:
         mbb_per_hand: {unit: mbb a hand, interval: ci95}
 
 holdem/residual.csv:
+  trained: true
   subject: Hold'em residual study
   tables:
     - title: against strong players with a leak
@@ -248,6 +268,7 @@ holdem/residual.csv:
         log_loss, baseline_log_loss: *loss
 
 holdem/cross-play.csv:
+  agents: ["{agent}", "{opponent}"]
   subject: Hold'em
   context: *hands
   tables:
@@ -258,6 +279,7 @@ holdem/cross-play.csv:
         mbb_per_hand: {unit: mbb a hand, interval: ci95}
 
 holdem/prediction.csv:
+  trained: {predictor: [model, baseline]}
   subject: Hold'em
   tables:
     - title: actions predicted
@@ -268,6 +290,7 @@ holdem/prediction.csv:
         gap: *gap
 
 holdem/paper/bots.csv:
+  agents: [paper]
   subject: Hold'em paper agent
   context: *hands
   tables:
@@ -279,6 +302,7 @@ holdem/paper/bots.csv:
         win_rate: *hands_won
 
 holdem/paper/phases.csv: &phases
+  agents: [paper]
   subject: Hold'em paper agent
   tables:
     - title: by phase
@@ -293,6 +317,7 @@ holdem/paper/phases.csv: &phases
         reward_per_turn, VPIP_variance, PFR_variance, AFq_variance, WTSD_variance: *sampled
 
 holdem/paper/advice.csv: &advice
+  agents: [paper]
   subject: Hold'em paper agent
   tables:
     - title: the coach's advice
@@ -304,13 +329,14 @@ holdem/paper/advice.csv: &advice
         mean_score: *sampled
 
 holdem/study/seed-*/bots.csv:
+  trained: true
   subject: Hold'em study
   context: *hands
   tables:
     - {<<: *bots, figure: "holdem study: {run} against {opponent}, mbb"}
 
-holdem/study/seed-*/advice.csv: {<<: *advice, subject: Hold'em study}
-holdem/study/seed-*/phases.csv: {<<: *phases, subject: Hold'em study}
+holdem/study/seed-*/advice.csv: {<<: *advice, subject: Hold'em study, agents: [], trained: true}
+holdem/study/seed-*/phases.csv: {<<: *phases, subject: Hold'em study, agents: [], trained: true}
 
 "{game}/checks/*.json": &check {no_result: The expectations that a dataset met. A failed one stops the pipeline.}
 holdem/checks.json: *check
@@ -320,6 +346,8 @@ metrics.json: &copy {no_result: "Rounded copies of figures that are declared abo
 holdem/metrics.json: *copy
 holdem/exploit.json: *copy
 machines.json: {no_result: The processor and libraries of each stage. The diff says when they differ.}
+"**/spread.csv": {no_result: "The spread of the trained figures over seeds, from `soulread spread`."}
+"**/spread.json": {no_result: The params and revisions that a spread was measured on.}
 "**/*.png": {no_result: A picture.}
 "**/*.html": {no_result: A page.}
 declared.yaml: {no_result: A workspace's additions to this list.}

@@ -39,6 +39,10 @@ class Measure:
     group: str = ""  # The title of the declared table, and below it of this column.
     label: str = ""
     is_main: bool = True  # The first of its table, or a headline.
+    game: str = ""
+    declared_title: str = ""  # With `files` and `value`, it names the measure whatever its game is called.
+    agents: tuple[str, ...] = ()  # Like `name`, for each agent that plays in a row.
+    is_trained: Callable[[Mapping[str, str]], bool] | None = None  # Whether the stage trained for a row.
 
     @property
     def is_exact(self) -> bool:
@@ -57,6 +61,12 @@ def _keep(table: ResultsTable, rows: pd.DataFrame) -> pd.Series:
     if table.mirrored:
         kept &= rows[table.mirrored[0]] < rows[table.mirrored[1]]
     return kept
+
+
+def _is_trained(entry: ResultsFile, row: Mapping[str, str]) -> bool:
+    if isinstance(entry.trained, bool):
+        return entry.trained
+    return any(row[column] in values for column, values in entry.trained.items())
 
 
 def _measures(path: str, entry: ResultsFile, game: str, subject: str) -> Iterator[Measure]:
@@ -91,6 +101,10 @@ def _measures(path: str, entry: ResultsFile, game: str, subject: str) -> Iterato
                 group=titled(table.title),
                 label=label,
                 is_main=place == 0 or column.headline,
+                game=game,
+                declared_title=table.title,
+                agents=tuple(entry.agents),
+                is_trained=partial(_is_trained, entry),
             )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -27,7 +28,13 @@ from soulread.reporting.results.measures import Measure
 NO_SPREAD = 1e-12
 # A cell that is a number, or a JSON list or mapping that holds one.
 NUMBER = r"(?i)^\s*[-+]?(?:[\d.]+(?:e[-+]?\d+)?|inf)\s*$|^(?:\[|[\[{].*(?:\[|\": |, ))-?\d[\d.e+-]*[,\]}]"
-Sample = tuple[float, float]
+
+
+class Sample(NamedTuple):
+    value: float
+    ci95: float
+    agents: tuple[str, ...]
+    is_trained: bool
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,13 @@ class Estimate:
     value: float
     ci95: float | None  # 0 when exact, and None when there is no interval.
     runs: int
+
+
+@dataclass(frozen=True)
+class Figure:
+    estimate: Estimate
+    agents: tuple[str, ...] = ()
+    is_trained: bool = False  # By the stage that wrote it, whoever plays.
 
 
 def _cell(value: object) -> str:
@@ -70,6 +84,11 @@ def _interval(row: Mapping[str, str], measure: Measure, value: float) -> float:
     return 0 if measure.has_interval else math.nan
 
 
+def _filled(pattern: str, row: Mapping[str, str]) -> str:
+    pieces = PLACEHOLDER.split(pattern)
+    return "".join(row[piece] if place % 2 else piece for place, piece in enumerate(pieces)).strip()
+
+
 def _named_rows(rows: pd.DataFrame, measure: Measure, parts: Mapping[str, str]) -> Iterator[tuple[str, dict]]:
     rows = rows[measure.keep(rows)] if measure.keep else rows
     if measure.last:
@@ -78,8 +97,7 @@ def _named_rows(rows: pd.DataFrame, measure: Measure, parts: Mapping[str, str]) 
         rows = rows.drop_duplicates(keys, keep="last") if keys else rows.tail(1)
     for number, cells in enumerate(rows.to_numpy().tolist(), 1):
         row = {"number": str(number), **parts, **dict(zip(rows.columns, cells, strict=True))}
-        pieces = PLACEHOLDER.split(measure.name)
-        yield "".join(row[piece] if place % 2 else piece for place, piece in enumerate(pieces)).strip(), row
+        yield _filled(measure.name, row), row
 
 
 def _samples(file: Path, measure: Measure, parts: Mapping[str, str]) -> dict[tuple[str, str], Sample]:
@@ -101,7 +119,12 @@ def _samples(file: Path, measure: Measure, parts: Mapping[str, str]) -> dict[tup
                 raise ValueError(f"{name} is {value} ± {ci95}")
             if (name, run) in samples:
                 raise ValueError(f"{name} appears twice")
-            samples[name, run] = measure.scale * value, 0 if ci95 < NO_SPREAD else measure.scale * ci95
+            samples[name, run] = Sample(
+                measure.scale * value,
+                0 if ci95 < NO_SPREAD else measure.scale * ci95,
+                tuple(_filled(agent, row) for agent in measure.agents),
+                bool(measure.is_trained and measure.is_trained(row)),
+            )
     except (KeyError, ValueError) as error:
         cause = f"it has no column {error}" if isinstance(error, KeyError) else error
         raise SoulreadError(f"{file} is not as the pipeline writes it: {cause}.") from None
@@ -109,24 +132,31 @@ def _samples(file: Path, measure: Measure, parts: Mapping[str, str]) -> dict[tup
 
 
 def _over_runs(samples: list[Sample], same_deals: bool) -> Estimate:
-    values, intervals = zip(*samples, strict=True)
-    value, ci95 = mean_ci95(values) if len(samples) > 1 else samples[0]
+    values, intervals, *_ = zip(*samples, strict=True)
+    value, ci95 = mean_ci95(values) if len(samples) > 1 else samples[0][:2]
     if len(samples) > 1 and same_deals:
         # Luck that all runs share does not show in their spread.
         ci95 = math.hypot(ci95, max(intervals))
     return Estimate(value, None if math.isnan(ci95) else ci95, len(samples))
 
 
-def read_estimates(
-    reports: Path, measure: Measure, files: Sequence[str] | None = None
-) -> dict[str, Estimate]:
+def read_figures(reports: Path, measure: Measure, files: Sequence[str] | None = None) -> dict[str, Figure]:
     """The measure's figures by name, from `files` under `reports`: by default all of them."""
     by_name: dict[str, list[Sample]] = {}
     for file in files_in(reports) if files is None else files:
         if found := path_pattern(measure.files).fullmatch(file):
             for (name, _), sample in _samples(reports / file, measure, found.groupdict()).items():
                 by_name.setdefault(name, []).append(sample)
-    return {name: _over_runs(samples, measure.run is not None) for name, samples in by_name.items()}
+    return {
+        name: Figure(_over_runs(samples, measure.run is not None), samples[0].agents, samples[0].is_trained)
+        for name, samples in by_name.items()
+    }
+
+
+def read_estimates(
+    reports: Path, measure: Measure, files: Sequence[str] | None = None
+) -> dict[str, Estimate]:
+    return {name: figure.estimate for name, figure in read_figures(reports, measure, files).items()}
 
 
 def undeclared(reports: Path, declared: Declaration, files: Sequence[str]) -> dict[str, object]:

@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from soulread.compat.outdated import require_current
+from soulread.core.errors import SoulreadError
 from soulread.core.params import current_workspace, read_params, validate
 from soulread.settings.overrides import Overrides, assign, parse_overrides
 from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
@@ -69,12 +70,15 @@ def sweep(
     gpus: int | None = None,
     threads: int | None = None,
     all_figures: bool = False,
+    spread: bool = False,
 ) -> dict[str, Any]:
     """Keep one DVC experiment for each combination of the values in `vary` and the seeds.
 
     `vary` maps a dotted param to its values. The other arguments are those of `run`. The result has `runs`,
     each as `run` returns it, and `summary`: a row `{figure, params, mean, ci95, seeds}` for each setting and
-    headline figure, or with `all_figures` for every result.
+    headline figure, or with `all_figures` for every result. `differences` has each setting minus the first,
+    paired by seed, and `groups` has each setting's experiments as `diff` takes them. With `spread`, the first
+    setting's spread over the seeds is written under reports/, and `spread` is what `soulread.spread` returns.
 
     Example:
         soulread.sweep({"evaluation.kuhn_poker.play": ["likeliest", "sampled"]}, [0, 1], ["matrix"])
@@ -82,6 +86,8 @@ def sweep(
     request = _request(targets, params, preset=preset, cpus=cpus, gpus=gpus, threads=threads)
     axes = parse_overrides(vary, several=True)
     points = sweep_points(request.params, axes, seeds)
+    if spread and len({point.get("seed") for point in points}) < 2:
+        raise SoulreadError("A spread needs two seeds or more, such as --seeds 0,1,2.")
     workspace = current_workspace()
     require_current(workspace)
     start = Start.of(workspace)
@@ -91,7 +97,7 @@ def sweep(
             assign(trial, key, value)
     with connected(workspace, say):
         shown = request.model_dump(exclude_defaults=True) | {"vary": axes, "seeds": list(seeds)}
-        return _returned(
+        result = _returned(
             as_flow(
                 SWEEP_FLOW,
                 shown,
@@ -99,3 +105,10 @@ def sweep(
                 say,
             )
         )
+    if spread:
+        from soulread.reporting.spread.api import record_spread
+
+        result["spread"] = record_spread(
+            workspace, next(iter(result["groups"].values())).split(","), all_figures
+        )
+    return result

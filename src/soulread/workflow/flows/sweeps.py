@@ -16,6 +16,7 @@ from prefect import get_run_logger, runtime
 from soulread.core.errors import SoulreadError
 from soulread.core.stats import mean_ci95
 from soulread.workflow.flows.artifacts import format_figure, optional, publish_table
+from soulread.workflow.flows.differences import Samples, paired_differences
 from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
 from soulread.workflow.running.results import CANCELLED, COMPLETED, FAILED, RunResult
 from soulread.workflow.running.session import Request, Start, open_session
@@ -53,6 +54,10 @@ def label(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{key}={json.dumps(value, default=str)}" for key, value in point.items())
 
 
+def _setting(point: Mapping[str, Any]) -> str:
+    return label({key: value for key, value in point.items() if key != "seed"})
+
+
 @dataclass
 class SweepResult:
     runs: list[tuple[dict[str, Any], RunResult]] = field(default_factory=list)
@@ -80,25 +85,40 @@ class SweepResult:
         statuses = {run.exit_status for _, run in self.unfinished} or {0}
         return 130 if self.state == CANCELLED else min(statuses)
 
-    def summary(self) -> list[dict[str, Any]]:
-        """Each figure's mean for each setting. The interval is over seeds, so one seed has none."""
-        samples = defaultdict(list)
+    def _samples(self) -> Samples:
+        samples: dict[str, dict[str, dict[Any, float]]] = defaultdict(lambda: defaultdict(dict))
         for point, run in self.runs:
-            setting = label({key: value for key, value in point.items() if key != "seed"})
             figures = run.all_figures if self.all_figures else run.figures
             for figure in figures if run.state == COMPLETED else ():
-                samples[figure["figure"], setting].append(figure["value"])
+                samples[figure["figure"]][_setting(point)][point.get("seed")] = figure["value"]
+        return dict(sorted(samples.items()))
+
+    def summary(self) -> list[dict[str, Any]]:
+        """Each figure's mean for each setting. The interval is over seeds, so one seed has none."""
         rows = []
-        for (figure, setting), values in sorted(samples.items(), key=lambda item: item[0][0]):
-            mean, ci95 = mean_ci95(values)
-            row = {"figure": figure, "params": setting, "mean": mean}
-            rows.append(row | {"ci95": ci95 if len(values) > 1 else None, "seeds": len(values)})
+        for figure, settings in self._samples().items():
+            for setting, values in settings.items():
+                mean, ci95 = mean_ci95(list(values.values()))
+                row = {"figure": figure, "params": setting, "mean": mean}
+                rows.append(row | {"ci95": ci95 if len(values) > 1 else None, "seeds": len(values)})
         return rows
+
+    def differences(self) -> list[dict[str, Any]]:
+        return paired_differences(self._samples())
+
+    def groups(self) -> dict[str, str]:
+        """Each setting's experiments, as `soulread diff` takes a group of seeds."""
+        names = defaultdict(list)
+        for point, run in self.runs:
+            if run.experiment:
+                names[_setting(point)].append(run.experiment)
+        return {setting: ",".join(experiments) for setting, experiments in names.items()}
 
     def as_json(self) -> dict[str, Any]:
         runs = [{"params": point} | run.as_json() for point, run in self.runs]
         head = {"state": self.state, "message": self.message, "seconds": round(self.seconds, 1)}
-        return head | {"runs": runs, "summary": self.summary()}
+        tables = {"summary": self.summary(), "differences": self.differences(), "groups": self.groups()}
+        return head | {"runs": runs} | tables
 
 
 def run_sweep(
@@ -134,6 +154,12 @@ def run_sweep(
             for row in sweep.summary()
         ]
         publish_table("sweep", rows, "An interval is 95%, and covers the training seeds.")
+        rows = [
+            {name: row[name] for name in ("figure", "params", "baseline", "verdict", "seeds_to_settle")}
+            | {"difference": format_figure(row["difference"], row["ci95"])}
+            for row in sweep.differences()
+        ]
+        publish_table("sweep-differences", rows, "Paired by seed. A verdict allows for the number of rows.")
         runs = [{"params": label(p), "state": r.state, "experiment": r.experiment} for p, r in sweep.runs]
         publish_table("sweep-runs", runs, "`soulread diff` compares any two of these experiments.")
     return sweep

@@ -1,0 +1,1 @@
+"""How far the seed alone moves each trained figure: measuring that, keeping it and finding it again."""
