@@ -2,7 +2,7 @@
 
 LLVM splits a vector among whatever registers the processor has. Operators work lane by lane, a number beside
 a vector stands for every lane, and a comparison gives a vector of booleans. Integer lanes are unsigned and
-wrap around. Nothing here checks an index, or can be called from plain Python.
+wrap around. A length that is no power of two is slow. Nothing here checks an index, or runs in plain Python.
 
 numba's cache does not notice a change to this file: after one, delete the `.nbi` files of those that use it.
 """
@@ -111,6 +111,15 @@ def resized(_: Any, vector: Any, dtype: Any) -> Any:
         return (builder.zext if grows else builder.trunc)(values[0], kind)
 
     return result(vector, dtype), emit
+
+
+@intrinsic
+def as_floats(_: Any, vector: Any) -> Any:
+    """Integers as float32."""
+    result = Vector(types.float32, vector.lanes)
+    return result(vector), lambda context, builder, _, values: builder.uitofp(
+        *values, context.get_value_type(result)
+    )
 
 
 @intrinsic

@@ -12,7 +12,7 @@ from soulread.arena.holdem.config import LeaksConfig
 from soulread.arena.holdem.sittings import play_without_luck, summarise
 from soulread.core.progress import progress
 from soulread.core.seeds import derive_seed
-from soulread.holdem.abstraction.layout import look_up
+from soulread.holdem.abstraction.layout import look_up_among
 from soulread.holdem.reads import SITTING
 from soulread.holdem.view import Agent, View
 
@@ -27,7 +27,10 @@ class Lineup:
 
     def __init__(self, base: Table, leaks: Sequence[Leak]) -> None:
         self.base, self.rules = base, base.rules
-        self.players = [leaky(base, leak) for leak in progress(leaks, "Leaky players")]
+        self._weights = np.empty((len(leaks), base.layout.size), np.uint8)
+        for number, leak in enumerate(progress(leaks, "Leaky players")):
+            self._weights[number] = leaky(base, leak).weights
+        self.players = [Table(base.rules, base.abstraction, weights) for weights in self._weights]
         self.restart()
 
     def restart(self) -> None:
@@ -39,14 +42,8 @@ class Lineup:
         self._started += len(tables)
 
     def probabilities(self, view: View) -> np.ndarray:
-        chances, seated = np.empty(view.legal.shape, np.float32), self.seated[view.table]
-        nodes, textures, clusters = self.base.locate(view)  # The same for all, and most of the work.
-        for player in np.unique(seated):
-            rows, weights = np.flatnonzero(seated == player), self.players[player].weights
-            chances[rows] = look_up(
-                self.base.layout, weights, nodes[rows], textures[rows], clusters[rows], view.legal.shape[1]
-            )
-        return chances
+        base, seated = self.base, self.seated[view.table]
+        return look_up_among(base.layout, self._weights, seated, *base.locate(view), view.legal.shape[1])
 
     def meet(self, agent: Agent, sittings: int, seed: int, label: str, length: int = SITTING) -> np.ndarray:
         """[players, hands]: the agent's mbb over `sittings` with each, on deals that `seed` fixes."""

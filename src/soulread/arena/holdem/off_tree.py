@@ -1,9 +1,10 @@
 """Local best response with bet sizes that its target does not have, to find what translation gives away."""
 
 import numpy as np
+from numba import njit
 
 from soulread.arena.holdem.local_best_response import LocalBestResponse, showdown_edges
-from soulread.holdem.engine import CALL, FOLD, bet, nearest_actions, sized_totals
+from soulread.holdem.engine import CALL, FOLD, bet, nearest_action, sized_totals
 from soulread.holdem.players import options, tree_of
 from soulread.holdem.ranges import infer_range
 from soulread.holdem.view import Agent, View, memoryless
@@ -11,6 +12,16 @@ from soulread.holdem.view import Agent, View, memoryless
 # Of the pot. 0 is the minimum raise, and the last is all in at any depth.
 FRACTIONS = np.array([0, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 6, 1000])
 BYTES_AT_ONCE = 2**25  # Of betting records, which are long when any size is allowed.
+
+
+@njit(cache=True)
+def _on_nearest_actions(betting: np.ndarray, totals: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    real: np.ndarray = np.zeros(betting["legal"].shape, np.float32)
+    for row in range(len(betting)):
+        for place in range(totals.shape[1]):
+            if chances[row, place]:
+                real[row, nearest_action(betting[row], totals[row, place])] += chances[row, place]
+    return real
 
 
 @memoryless
@@ -22,10 +33,7 @@ class _Translated:
 
     def probabilities(self, view: View) -> np.ndarray:
         totals, chances = options(self.target, tree_of(self.target, view.rules), view, imagine=True)
-        real, rows = np.zeros(view.legal.shape, np.float32), np.arange(len(totals))
-        for actions, chance in zip(nearest_actions(view.betting, totals).T, chances.T, strict=True):
-            real[rows, actions] += chance
-        return real
+        return _on_nearest_actions(view.betting, totals, chances)
 
 
 @memoryless

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from soulread.core.simd import as_floats, lane_numbers, load, resized, store, where
 from soulread.holdem.abstraction.equities import (
     BANDS,
     HOLDING,
@@ -19,9 +20,11 @@ from soulread.holdem.abstraction.equities import (
     river_row,
 )
 from soulread.holdem.abstraction.textures import TEXTURES, texture_of
+from soulread.holdem.cards import NO_CARD
 from soulread.holdem.engine import FLOP, PREFLOP, RIVER
 
 STREETS = 4
+LANES = 64  # Points at once.
 MAX_CLUSTERS = 255
 STARTING_HANDS = 13 * 13
 _LOW, _HIGH = (HOLDINGS // 4).T
@@ -40,20 +43,19 @@ class Lookup(NamedTuple):
 
 @njit(cache=True)
 def nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    found, distance = np.empty(len(points), np.uint8), np.empty(len(centres), np.float32)
-    across = np.ascontiguousarray(centres.T)
-    for row in range(len(points)):
-        distance[:] = 0
-        for band in range(len(across)):
-            for cluster in range(len(centres)):
-                gap = across[band, cluster] - points[row, band]
-                distance[cluster] += gap * gap
-        best = 0
+    across, found = np.ascontiguousarray(points.T.astype(np.float32)), np.empty((1, len(points)), np.uint8)
+    for first in range(0, len(points), LANES):
+        best = lane_numbers(np.uint32, LANES) & 0
+        zero = as_floats(best)
+        least = zero + np.inf
         for cluster in range(len(centres)):
-            if distance[cluster] < distance[best]:
-                best = cluster
-        found[row] = best
-    return found
+            distance = zero
+            for band in range(len(across)):
+                gap = centres[cluster, band] - load(across, band, first, LANES)
+                distance = distance + gap * gap
+            best, least = where(distance < least, cluster, best), where(distance < least, distance, least)
+        store(found, 0, first, resized(best, np.uint8))
+    return found[0]
 
 
 @njit(cache=True)
@@ -85,16 +87,29 @@ def clusters_on(lookup: Lookup, board: np.ndarray, street: int, holdings: np.nda
 
 @njit(cache=True)
 def _find(lookup: Lookup, holdings: np.ndarray, boards: np.ndarray, streets: np.ndarray) -> tuple:
-    textures, clusters, start = np.empty(len(boards), np.uint8), np.empty(len(boards), np.uint8), 0
-    for end in range(1, len(boards) + 1):
-        # A range of holdings comes as a run of rows with one board.
-        same = end < len(boards) and streets[end] == streets[start]
-        for place in range(5):
-            same = same and boards[end, place] == boards[start, place]
-        if not same:
-            run = slice(start, end)
-            textures[run] = clusters_on(lookup, boards[start], streets[start], holdings[run], clusters[run])
-            start = end
+    """`clusters_on` for one holding a row. Passing `lookup` to it costs more than reading a known board."""
+    textures, clusters = np.zeros(len(boards), np.uint8), STARTING_HAND[holdings].astype(np.uint8)
+    numbers, renamed = np.empty(len(boards), np.int64), np.empty_like(holdings)
+    for street in range(FLOP, STREETS):
+        known, values, _ = lookup.rivers if street == RIVER else lookup.memos[street - FLOP]
+        kinds = len(lookup.by_grade) if street == RIVER else len(lookup.centres[street - FLOP])
+        rows, cards = np.flatnonzero(streets == street), np.full(street + 2, NO_CARD, np.int8)
+        number = renaming = texture = 0
+        for row in rows:
+            is_new = False  # A range of holdings comes as a run of rows with one board.
+            for place in range(len(cards)):
+                is_new |= cards[place] != boards[row, place]
+                cards[place] = boards[row, place]
+            if is_new:
+                (number, renaming), texture = canonical(cards), texture_of(cards) % kinds
+            numbers[row], renamed[row], textures[row] = number, RENAMED[renaming, holdings[row]], texture
+        # Short loops of their own let many reads of the large tables wait for memory together.
+        for row in rows[known[numbers[rows]] == 0]:
+            clusters_on(lookup, boards[row], street, holdings[:0], clusters[:0])
+        for row in rows:
+            clusters[row] = values[known[numbers[row]], renamed[row]]
+    for row in np.flatnonzero(streets == RIVER):
+        clusters[row] = lookup.by_grade[textures[row], clusters[row]]
     return textures, clusters
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from soulread.core.simd import lane_numbers, load, store, where
 from soulread.holdem.cards import DECK
 from soulread.holdem.showdown import CARD_BITS, rank_of
 
@@ -31,10 +32,8 @@ _GRADE = np.rint((GRADES - 1) * (1 - np.linspace(1, 0, 2 * OPPOSING + 1) ** 0.6)
 # [grade, band]: how far through each band a grade lies. Its mean over runouts is a smoothed distribution.
 PROFILE = np.clip(np.linspace(0, BANDS, GRADES)[:, None] - np.arange(BANDS), 0, 1).astype(np.float32)
 
-# The same in 255ths, four bands to a word, so that one addition serves four. The rivers of one turn fit.
-_WORDS = (
-    (np.rint(PROFILE * 255).astype(np.int64) << 16 * (np.arange(BANDS) % 4)).reshape(GRADES, 2, 4).sum(axis=2)
-)
+LANES = 32  # Holdings at once.
+_PADDED = -(-len(HOLDINGS) // LANES) * LANES
 
 
 class Memo(NamedTuple):
@@ -161,20 +160,30 @@ def profiles(rivers: Memo, board: np.ndarray) -> np.ndarray:
         if not dealt & CARD_BITS[unseen]:
             rest[found] = unseen
             found += 1
-    total, share = np.zeros((len(HOLDINGS), BANDS), np.float32), 1 / 255 / (1, 46, 47 * 46 // 2)[missing]
+    total, share = np.zeros((BANDS, len(HOLDINGS)), np.float32), 1 / 255 / (1, 46, 47 * 46 // 2)[missing]
+    # In 255ths of a band, a grade lies BANDS times its own number along. The rivers of one turn fit 16 bits.
+    along, sums = np.zeros((len(rest), _PADDED), np.uint16), np.empty((BANDS, _PADDED), np.uint16)
     for turn in range(len(rest) - 1 if missing == 2 else 1):
-        packed = np.zeros((len(HOLDINGS), 2), np.int64)
-        for river in range(turn + 1 if missing == 2 else 0, len(rest) if missing else 1):
+        runouts = range(turn + 1 if missing == 2 else 0, len(rest) if missing else 1)
+        for river in runouts:
             if missing == 2:
                 full[3] = rest[turn]
             if missing:
                 full[4] = rest[river]
             row, renaming = river_row(rivers, full)
+            grades, renamed, out = rivers.values[row], RENAMED[renaming], along[river]
             for holding in range(len(HOLDINGS)):
-                grade = rivers.values[row, RENAMED[renaming, holding]]
-                packed[holding, 0] += _WORDS[grade, 0]
-                packed[holding, 1] += _WORDS[grade, 1]
-        for holding in range(len(HOLDINGS)):
+                out[holding] = BANDS * grades[renamed[holding]]
+        for first in range(0, _PADDED, LANES):
+            before = none = lane_numbers(np.uint16, LANES) & 0
             for band in range(BANDS):
-                total[holding, band] += (packed[holding, band // 4] >> 16 * (band % 4) & 0xFFFF) * share
-    return total
+                reached, end = none, 255 * (band + 1)
+                for river in runouts:
+                    way = load(along, river, first, LANES)
+                    reached = reached + where(way < end, way, end)
+                store(sums, band, first, reached - before)
+                before = reached
+        for band in range(BANDS):
+            for holding in range(len(HOLDINGS)):
+                total[band, holding] += sums[band, holding] * share
+    return total.T

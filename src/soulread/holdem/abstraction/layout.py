@@ -95,7 +95,32 @@ def toggle_implied(layout: Layout, weights: np.ndarray, steps: int) -> None:
                 weights[start] = rest % 256
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
+def look_up_among(
+    layout: Layout,
+    tables: np.ndarray,
+    chosen: np.ndarray,
+    nodes: np.ndarray,
+    textures: np.ndarray,
+    clusters: np.ndarray,
+    actions: int,
+) -> np.ndarray:
+    """As `look_up`, where each row has `chosen` its weights among `tables`."""
+    tree, chances = layout.tree, np.zeros((len(nodes), actions), np.float32)
+    for row, node in enumerate(nodes):
+        branches, width = tree.branches[node], layout.shape[tree.street[node], 1]
+        start, total = layout.starts[node] + textures[row] * branches * width + clusters[row], 0.0
+        for branch in range(branches):
+            total += tables[chosen[row], start + branch * width]
+        if total == 0:
+            chances[row, CALL] = 1
+            continue
+        for branch in range(branches):
+            weight = tables[chosen[row], start + branch * width]
+            chances[row, tree.action[tree.first[node] + branch]] = weight / total
+    return chances
+
+
 def look_up(
     layout: Layout,
     weights: np.ndarray,
@@ -105,15 +130,6 @@ def look_up(
     actions: int,
 ) -> np.ndarray:
     """[rows, actions]: each row's weights, scaled to sum to 1. A row with none checks or calls."""
-    tree, chances = layout.tree, np.zeros((len(nodes), actions), np.float32)
-    for row, node in enumerate(nodes):
-        branches, width = tree.branches[node], layout.shape[tree.street[node], 1]
-        start, total = layout.starts[node] + textures[row] * branches * width + clusters[row], 0.0
-        for branch in range(branches):
-            total += weights[start + branch * width]
-        if total == 0:
-            chances[row, CALL] = 1
-            continue
-        for branch in range(branches):
-            chances[row, tree.action[tree.first[node] + branch]] = weights[start + branch * width] / total
-    return chances
+    return look_up_among(
+        layout, weights[None], np.zeros(len(nodes), np.int64), nodes, textures, clusters, actions
+    )

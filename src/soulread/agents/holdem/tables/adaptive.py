@@ -11,6 +11,8 @@ from soulread.agents.holdem.tables.evidence import Evidence
 from soulread.agents.holdem.tables.leaks import Leak
 from soulread.agents.holdem.tables.table import Table
 from soulread.core.files import StrPath
+from soulread.holdem.abstraction.layout import look_up_among
+from soulread.holdem.abstraction.tree import paths
 from soulread.holdem.results import Results
 from soulread.holdem.view import View
 
@@ -41,7 +43,8 @@ class Adaptive:
             config,
             blueprint.rules,
         )
-        self._tables = [*repertoire.responses.values(), blueprint]
+        self._response = next(iter(repertoire.responses.values()), blueprint)  # All have its buckets.
+        self._responses = np.array([table.weights for table in repertoire.responses.values()])
         self._evidence = Evidence(repertoire.base, list(repertoire.types.values()))
         self.prior = np.full(len(repertoire.types), (1 - config.trust) / (len(repertoire.types) - 1))
         self.prior[0] = config.trust
@@ -62,9 +65,18 @@ class Adaptive:
 
     def probabilities(self, view: View) -> np.ndarray:
         chances, playing = np.empty(view.legal.shape, np.float32), self.playing[view.table]
-        for number in np.unique(playing):
-            rows = np.flatnonzero(playing == number)
-            chances[rows] = self._tables[number].probabilities(view.take(rows))
+        nodes, streets = paths(self.blueprint.layout.tree, view.betting)[:, -1], view.betting["street"]
+        for table, weights, chosen, rows in (
+            (self.blueprint, self.blueprint.weights[None], 0 * playing, np.flatnonzero(playing == BLUEPRINT)),
+            (self._response, self._responses, playing, np.flatnonzero(playing != BLUEPRINT)),
+        ):
+            if len(rows):
+                buckets = table.abstraction.find(
+                    view.hole.take(rows, axis=0), view.board.take(rows, axis=0), streets[rows]
+                )
+                chances[rows] = look_up_among(
+                    table.layout, weights, chosen[rows], nodes[rows], *buckets, chances.shape[1]
+                )
         return chances
 
     def observe_hands(self, results: Results) -> None:

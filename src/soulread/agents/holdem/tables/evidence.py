@@ -5,7 +5,8 @@ from numba import njit
 
 from soulread.agents.holdem.tables.leaks import FINE_STEPS, Leak, leaky
 from soulread.agents.holdem.tables.table import Table
-from soulread.holdem.abstraction.buckets import Lookup, clusters_on
+from soulread.core.simd import as_floats, lane_numbers, load, multiply_add, store
+from soulread.holdem.abstraction.buckets import STREETS, Lookup, clusters_on
 from soulread.holdem.abstraction.equities import HOLDING, HOLDINGS
 from soulread.holdem.abstraction.layout import Layout
 from soulread.holdem.abstraction.tree import paths
@@ -14,9 +15,10 @@ from soulread.holdem.results import Results
 
 STRIDE = 11  # Every so-manyth holding stands for the hidden ones.
 TREMBLE = 0.01  # Any type may take any action, since no real player is exactly one of them.
+LANES = 32  # Types at once.
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def _likelihoods(
     layout: Layout,
     lookup: Lookup,
@@ -27,12 +29,10 @@ def _likelihoods(
     start: int,
 ) -> np.ndarray:
     """`cards` is the player's two, the opponent's two and the board."""
-    tree, kinds = layout.tree, types.shape[1]
-    likelihoods, chance = (
-        np.zeros((len(lines), kinds), np.float32),
-        np.empty((len(HOLDINGS), kinds), np.float32),
-    )
-    holdings, clusters = np.empty(len(HOLDINGS), np.uint16), np.empty(len(HOLDINGS), np.uint8)
+    tree, likelihoods = layout.tree, np.empty((len(lines), types.shape[1]), np.float32)
+    holdings, clusters = np.empty(len(HOLDINGS), np.uint16), np.empty((STREETS, len(HOLDINGS)), np.uint8)
+    blocks, streets = np.empty(lines.shape[1], np.int64), np.empty(lines.shape[1], np.uint64)  # By its turn.
+    zero = as_floats(lane_numbers(np.uint8, LANES) & 0)
     for row in range(len(lines)):
         seen = count = 0
         for card in cards[row]:
@@ -43,8 +43,7 @@ def _likelihoods(
             for holding in range(start, len(HOLDINGS), STRIDE):
                 holdings[count] = holding
                 count += (seen >> HOLDINGS[holding, 0] | seen >> HOLDINGS[holding, 1]) & 1 == 0
-        chance[:count] = 1
-        street = texture = -1
+        street, texture, turns = -1, -1, 0
         for turn in range(lines.shape[1] - 1):
             node, child = lines[row, turn], lines[row, turn + 1]
             is_dealt = tree.street[node] == 0 or cards[row, 5 + tree.street[node]] != NO_CARD
@@ -52,25 +51,29 @@ def _likelihoods(
                 continue
             if street != tree.street[node]:
                 street = tree.street[node]
-                texture = clusters_on(lookup, cards[row, 4:], street, holdings[:count], clusters)
+                texture = clusters_on(lookup, cards[row, 4:], street, holdings[:count], clusters[street])
             branch = texture * tree.branches[node] + child - tree.first[node]
-            block = layout.starts[node] + branch * layout.shape[street, 1]
+            blocks[turns], streets[turns] = layout.starts[node] + branch * layout.shape[street, 1], street
+            turns += 1
+        for first in range(0, types.shape[1], LANES):
+            total = zero
             for held in range(count):
-                entry = block + clusters[held]
-                for kind in range(kinds):
-                    chance[held, kind] *= np.float32(types[entry, kind]) * np.float32(
-                        1 / FINE_STEPS
-                    ) + np.float32(TREMBLE)
-        for held in range(count):
-            for kind in range(kinds):
-                likelihoods[row, kind] += chance[held, kind]
+                chance = zero + 1
+                for turn in range(turns):
+                    steps = as_floats(load(types, blocks[turn] + clusters[streets[turn], held], first, LANES))
+                    chance = chance * multiply_add(steps, 1 / FINE_STEPS, TREMBLE)
+                total = total + chance
+            store(likelihoods, row, first, total)
     return likelihoods
 
 
 class Evidence:
     def __init__(self, base: Table, leaks: list[Leak]) -> None:
         self.base = base
-        self.types = np.stack([leaky(base, leak).weights for leak in leaks], axis=1)  # [entry, type]
+        by_type = np.array([leaky(base, leak).weights for leak in leaks])
+        self._padded = np.zeros((base.layout.size, -(-len(leaks) // LANES) * LANES), np.uint8)
+        self.types = self._padded[:, : len(leaks)]  # [entry, type]
+        self.types[:] = by_type.T
 
     def likelihoods(self, results: Results, rng: np.random.Generator) -> np.ndarray:
         """[table, type], up to a factor for each table."""
@@ -79,9 +82,9 @@ class Evidence:
         return _likelihoods(
             base.layout,
             base.abstraction.lookup,
-            self.types,
+            self._padded,
             lines,
             results.seat.astype(np.int64),
             cards,
             start,
-        )
+        )[:, : self.types.shape[1]]

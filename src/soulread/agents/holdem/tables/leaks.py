@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numba import njit
 
-from soulread.agents.holdem.tables.table import Table
+from soulread.agents.holdem.tables.table import STEPS, Table
 from soulread.holdem.abstraction.layout import Layout
 from soulread.holdem.engine import CALL, FLOP, FOLD, PREFLOP, RIVER, TURN
 
@@ -76,27 +76,56 @@ def transfers(table: Table, leaks: list[Leak]) -> Transfers:
     return Transfers(spot.astype(np.int32), band, moved)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _move(layout: Layout, weights: np.ndarray, leaks: Transfers) -> np.ndarray:
-    tree, result = layout.tree, np.zeros(len(weights), np.float32)
+    """The moved weights in FINE_STEPS, as `Table.of` would round them."""
+    tree, result = layout.tree, np.empty(len(weights), np.uint8)
+    is_kept, moved = np.empty(leaks.moved.shape[1], np.bool_), np.empty(leaks.moved.shape[2], np.float32)
     for node in range(len(tree.branches)):
         branches, street, spot = tree.branches[node], tree.street[node], leaks.spot[node]
-        textures, clusters = layout.shape[street]
+        textures, clusters = layout.shape[street, 0], layout.shape[street, 1]
+        for band in range(len(is_kept) if branches else 0):  # Most leaks leave most buckets alone.
+            is_kept[band] = True
+            for to in range(branches):
+                for source in range(branches):
+                    is_kept[band] &= leaks.moved[spot, band, to, source, 0] == (to == source)
         for texture in range(textures if branches else 0):
             for cluster in range(clusters):
                 start = layout.starts[node] + texture * branches * clusters + cluster
-                band = leaks.band[street, texture, cluster]
+                band, steps = leaks.band[street, texture, cluster], 0
+                if is_kept[band]:
+                    for branch in range(branches):
+                        steps += weights[start + branch * clusters]
+                        result[start + branch * clusters] = weights[start + branch * clusters] * (
+                            FINE_STEPS // STEPS
+                        )
+                    if steps == STEPS:
+                        continue
+                total = kept = so_far = 0.0
                 for to in range(branches):
-                    total = np.float32(0)
+                    weight = np.float32(0)
                     for source in range(branches):
-                        total += weights[start + source * clusters] * leaks.moved[spot, band, to, source, 0]
-                    result[start + to * clusters] = total
+                        weight += weights[start + source * clusters] * leaks.moved[spot, band, to, source, 0]
+                    moved[to] = weight
+                    total += max(weight, 0)
+                for to in range(branches):
+                    moved[to] *= moved[to] > 0.5 / FINE_STEPS * total
+                    kept += moved[to]
+                if not kept > 0:
+                    moved[int(tree.committed[node, 0] != tree.committed[node, 1])] = kept = (
+                        1  # It checks or calls.
+                    )
+                given = 0
+                for to in range(branches):
+                    so_far += np.float32(moved[to] / kept)
+                    result[start + to * clusters] = int(so_far * FINE_STEPS + 0.5) - given
+                    given = int(so_far * FINE_STEPS + 0.5)
     return result
 
 
 def transferred(table: Table, moves: Transfers) -> Table:
     """The table after the first leak of `moves`."""
-    return table.playing(_move(table.layout, table.weights, moves), FINE_STEPS)
+    return Table(table.rules, table.abstraction, _move(table.layout, table.weights, moves))
 
 
 def leaky(table: Table, leak: Leak) -> Table:
