@@ -27,7 +27,7 @@ TAKEN = np.array([[True, False, True, False, True], [False, True, False, False, 
 def test_the_ppo_and_critic_gradients_are_those_of_autograd():
     rng = np.random.default_rng(0)
     network = Network(
-        [7, 9, 8, 6], rng.normal(0, 0.4, Network.parameter_count([7, 9, 8, 6])).astype(np.float32)
+        [7, 29, 8, 6], rng.normal(0, 0.4, Network.parameter_count([7, 29, 8, 6])).astype(np.float32)
     )
     inputs, (advantages, targets) = rng.normal(size=(64, 7)).astype(np.float32), rng.normal(size=(2, 64))
     rows, actions, legal = np.arange(64), rng.integers(5, size=64), rng.random((64, 5)) < 0.6
@@ -44,8 +44,8 @@ def test_the_ppo_and_critic_gradients_are_those_of_autograd():
 
     parameters = torch.tensor(network.parameters, dtype=torch.float64, requires_grad=True)
     outputs = torch.tensor(inputs).double()
-    for block, width in zip(parameters.split([8 * 9, 10 * 8, 9 * 6]), (9, 8, 6), strict=True):
-        outputs = (outputs if width == 9 else outputs.relu()) @ block.view(-1, width)[:-1] + block[-width:]
+    for block, width in zip(parameters.split([8 * 29, 30 * 8, 9 * 6]), (29, 8, 6), strict=True):
+        outputs = (outputs if width == 29 else outputs.relu()) @ block.view(-1, width)[:-1] + block[-width:]
     policy = torch.distributions.Categorical(logits=outputs[:, :5].masked_fill(torch.tensor(~legal), -1e9))
     ratio, gain = policy.log_prob(torch.tensor(actions)).exp() / torch.tensor(old), torch.tensor(advantages)
     objective = torch.minimum(ratio * gain, ratio.clamp(0.8, 1.2) * gain) + 0.3 * policy.entropy()

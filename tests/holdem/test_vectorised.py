@@ -14,7 +14,7 @@ from numba import njit
 from soulread.agents.holdem.bots import BOTS
 from soulread.agents.holdem.network import Network
 from soulread.agents.holdem.ppo.features import SAMPLES, features
-from soulread.agents.holdem.products import product
+from soulread.agents.holdem.products import layer_gradient, product
 from soulread.core.simd import load_row, store_row
 from soulread.holdem.cards import NO_CARD, parse_cards
 from soulread.holdem.engine import CALL, FOLD, deal
@@ -101,7 +101,7 @@ def test_samples_have_the_exact_mean_and_are_independent(hole, board):
 
 
 @given(st.integers(0, 70), st.integers(1, 200), st.integers(1, 200), st.booleans(), st.integers(0, 10**6))
-def test_the_sparse_product_is_numpys(rows, units, width, gated, seed):
+def test_the_sparse_products_are_numpys(rows, units, width, gated, seed):
     rng = np.random.default_rng(seed)
     shapes = (rows, units), (units, width), (1, width), (rows * gated, width)
     inputs, weight, bias, gate = (rng.standard_normal(shape, np.float32) for shape in shapes)
@@ -111,6 +111,9 @@ def test_the_sparse_product_is_numpys(rows, units, width, gated, seed):
     np.testing.assert_allclose(
         product(inputs, weight, bias, -np.inf if gated else 0.0, gate), expected, atol=1e-4
     )
+    gradient = np.full((units + 1, width), np.nan, np.float32)
+    layer_gradient(inputs, plain, gradient)
+    np.testing.assert_allclose(gradient, np.vstack([inputs.T @ plain, plain.sum(axis=0)]), atol=1e-3)
 
 
 def test_a_networks_row_does_not_depend_on_its_batch_and_a_fault_is_not_hidden():
@@ -120,6 +123,7 @@ def test_a_networks_row_does_not_depend_on_its_batch_and_a_fault_is_not_hidden()
     outputs = network(inputs)
     assert np.flatnonzero(np.isnan(outputs).any(axis=1)).tolist() == [7]
     assert np.array_equal(outputs[1099:], network(inputs[1099:]))
+    assert network.given(inputs[0, 50:])(inputs[:1, :50]) == pytest.approx(outputs[:1], abs=1e-6)
     with pytest.raises(ValueError, match="mismatch"):
         network(inputs[:, 1:])
 

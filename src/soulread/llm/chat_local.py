@@ -7,6 +7,7 @@ import torch
 
 from soulread.llm.chat import PLAIN_SAMPLING, ChatError, Reply, Request, Token
 from soulread.llm.loading import load_model
+from soulread.llm.one_token import speed_single_tokens
 
 
 class LocalChat:
@@ -20,6 +21,7 @@ class LocalChat:
         model, tokenizer = load_model(self.name)
         if tokenizer.chat_template is None:
             raise ChatError(f"The model {self.name!r} has no chat template. Choose an instruction-tuned one.")
+        speed_single_tokens(model)
         return model, tokenizer
 
     def complete(self, request: Request) -> list[Reply]:

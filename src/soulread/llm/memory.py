@@ -1,4 +1,4 @@
-"""A setting of the C library's allocator, for a process that runs a language model on a CPU."""
+"""A setting of the C library's allocator, for a process that runs a network on a CPU."""
 
 import ctypes
 import platform

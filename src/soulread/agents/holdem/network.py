@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 from numba import njit
 
-from soulread.agents.holdem.products import product
+from soulread.agents.holdem.products import layer_gradient, product
 
 OUTPUT_SCALE = 0.01  # A new policy is close to uniform.
 BETAS, EPSILON = (0.9, 0.999), 1e-8
 ROWS_AT_ONCE = 512  # So that a hidden layer is still in the cache when the next one reads it.
+NARROW = 24  # For a layer no wider, BLAS finds the gradient sooner.
 _NO_GATE = np.empty((0, 0), np.float32)
 
 
@@ -22,6 +23,16 @@ def _layer(
         return product(np.ascontiguousarray(inputs), weight, bias[None], floor, gate)
     outputs = np.maximum(inputs @ weight + bias, floor)
     return outputs * (gate > 0) if len(gate) else outputs
+
+
+def _fill_gradient(inputs: np.ndarray, upstream: np.ndarray, block: np.ndarray) -> None:
+    """As `layer_gradient`, for any arrays."""
+    fits = (inputs.shape, upstream.shape[1:]) == ((len(upstream), len(block) - 1), block.shape[1:])
+    if fits and block.shape[1] > NARROW and inputs.dtype == upstream.dtype == block.dtype == np.float32:
+        layer_gradient(np.ascontiguousarray(inputs), np.ascontiguousarray(upstream), block)
+    else:
+        np.matmul(inputs.T, upstream, out=block[:-1])
+        np.matmul(np.ones(len(upstream), np.float32), upstream, out=block[-1])
 
 
 class Network:
@@ -46,6 +57,13 @@ class Network:
 
     def copy(self) -> "Network":
         return Network(self.sizes, self.parameters.copy())
+
+    def given(self, last_inputs: np.ndarray) -> "Network":
+        """A network of the other inputs, for rows that all end in these."""
+        (weight, bias), free = self.layers[0], self.sizes[0] - len(last_inputs)
+        folded = _layer(last_inputs[None], weight[free:], bias, -np.inf)
+        rest = self.parameters[weight.size + bias.size :]
+        return Network((free, *self.sizes[1:]), np.concatenate([weight[:free], folded, rest], axis=None))
 
     def _blocks(self, vector: np.ndarray) -> list[np.ndarray]:
         """For each layer its weights, and under them one row of biases."""
@@ -73,10 +91,8 @@ class Network:
         """Back-propagate a loss's gradient at the output to `parameters`."""
         gradient = np.empty_like(self.parameters)
         upstream = output_gradient.astype(np.float32, copy=False)
-        ones = np.ones(len(upstream), np.float32)
         for depth, block in reversed(list(enumerate(self._blocks(gradient)))):
-            np.matmul(activations[depth].T, upstream, out=block[:-1])
-            np.matmul(ones, upstream, out=block[-1])
+            _fill_gradient(activations[depth], upstream, block)
             if depth:
                 back = self.layers[depth][0].T.copy()
                 upstream = _layer(upstream, back, np.zeros_like(back[0]), -np.inf, activations[depth])

@@ -1,10 +1,20 @@
-"""The matrix product of a ReLU network. Most of its inputs and hidden units are 0, and this skips them."""
+"""The matrix products of a ReLU network. Most of its inputs and hidden units are 0, and these skip them."""
 
 import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
-from soulread.core.simd import as_bits, load, load_row, lowest_bit, multiply_add, store, store_row, where
+from soulread.core.simd import (
+    as_bits,
+    lane_numbers,
+    load,
+    load_row,
+    lowest_bit,
+    multiply_add,
+    store,
+    store_row,
+    where,
+)
 
 BLOCK = 64  # Columns at once. Their sums fit in the registers, and their weights in the fastest cache.
 CACHE_LINE = 64  # Bytes.
@@ -44,3 +54,34 @@ def product(
                 total = where(load(gate, row, column, BLOCK) > 0, total, 0)
             store(outputs, row, column, total)
     return outputs
+
+
+@njit(cache=True)
+def layer_gradient(inputs: np.ndarray, upstream: np.ndarray, gradient: np.ndarray) -> None:
+    """Fill `gradient` with inputs.T @ upstream, and its one further row with the sum of upstream's rows."""
+    units, block = inputs.shape[1], _block(BLOCK)
+    active = np.empty((1, units), np.uint64)  # For each unit, a bit for each of the rows at hand.
+    gradient[:] = 0
+    for top in range(0, len(inputs), BLOCK):
+        rows = min(BLOCK, len(inputs) - top)
+        for first in range(0, units, BLOCK):
+            bits = lane_numbers(np.uint64, BLOCK) & 0
+            for row in range(rows):
+                bits = where(load(inputs, top + row, first, BLOCK) != 0, bits | 1 << row, bits)
+            store(active, 0, first, bits)
+        for column in range(0, upstream.shape[1], BLOCK):
+            total = load(gradient, units, column, BLOCK)
+            for row in range(rows):
+                slope = load(upstream, top + row, column, BLOCK)
+                store_row(block, row, slope)
+                total = total + slope
+            store(gradient, units, column, total)
+            for unit in range(units):
+                total, left = load(gradient, unit, column, BLOCK), np.int64(active[0, unit])
+                while left:
+                    row = lowest_bit(left)
+                    total = multiply_add(
+                        inputs[np.uint64(top + row), unit], load_row(block, row, BLOCK), total
+                    )
+                    left &= left - 1
+                store(gradient, unit, column, total)

@@ -72,13 +72,13 @@ class PaperPolicy:
     def copy(self) -> "PaperPolicy":
         return replace(self, network=self.network.copy())
 
-    def observe(self, view: View) -> np.ndarray:
+    def observe(self, view: View, advised: bool = True) -> np.ndarray:
         """Chips and the predicted action are scaled to at most 1, like the other inputs."""
         parts = [observation(view.hole, view.board, view.betting["committed"], view.betting["seat"])]
         parts[0][:, DECK:] /= self.rules.stack
         if self.model is not None:
             parts.append(self.model.next_action(view)[:, None] / self.rules.all_in)
-        if self.advice is not None:
+        if advised and self.advice is not None:
             parts.append(np.broadcast_to(self.advice, (len(view.hole), len(self.advice))))
         return np.hstack(parts, dtype=np.float32)
 
@@ -86,7 +86,10 @@ class PaperPolicy:
         return masked_softmax(self.network(inputs)[:, :VALUE], legal)
 
     def probabilities(self, view: View) -> np.ndarray:
-        return self.decide(self.observe(view), view.legal)
+        if self.advice is None:
+            return self.decide(self.observe(view), view.legal)
+        logits = self.network.given(self.advice)(self.observe(view, advised=False))
+        return masked_softmax(logits[:, :VALUE], view.legal)
 
     def save(self, folder: StrPath) -> None:
         extra = Saved({}, {} if self.advice is None else {"advice": self.advice})
