@@ -32,7 +32,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.VectorType(lane, vector.lanes))
 
 
-def _spread(builder: Any, value: Any, lanes: int) -> Any:
+def in_every_lane(builder: Any, value: Any, lanes: int) -> Any:
     blank = ir.Constant(ir.VectorType(value.type, lanes), None)
     first = builder.insert_element(blank, value, _INT32(0))
     return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(_INT32, lanes), None))
@@ -43,7 +43,7 @@ def _as(context: Any, builder: Any, vector: Vector, kinds: Any, values: Any) -> 
     return [
         value
         if kind == vector
-        else _spread(builder, context.cast(builder, value, kind, vector.dtype), vector.lanes)
+        else in_every_lane(builder, context.cast(builder, value, kind, vector.dtype), vector.lanes)
         for kind, value in zip(kinds, values, strict=True)
     ]
 
@@ -54,7 +54,7 @@ def _shared(*kinds: Any) -> Any:
     return vector if len(vectors) == 1 and isinstance(vector := vectors.pop(), Vector) else None
 
 
-def _call(builder: Any, name: str, vector: Any, result: Any, *values: Any) -> Any:
+def call_llvm(builder: Any, name: str, vector: Any, result: Any, *values: Any) -> Any:
     """The LLVM intrinsic whose `name` has a place for the type of `vector`."""
     lane = "f32" if vector.element == ir.FloatType() else str(vector.element)
     kind = ir.FunctionType(result, [value.type for value in values])
@@ -86,7 +86,7 @@ def _define(function: Callable[..., Any], instruction: str) -> None:
         lower_builtin(function, *pair)(emit)
 
 
-_ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul"}
+_ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "truediv": "div"}
 _BITWISE = {"and_": "and_", "or_": "or_", "xor": "xor", "lshift": "shl", "rshift": "lshr"}
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 for _name, _instruction in (_ARITHMETIC | _BITWISE | _COMPARISONS).items():
@@ -139,7 +139,7 @@ def multiply_add(_: Any, left: Any, right: Any, added: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         values = _as(context, builder, vector, signature.args, values)
-        return _call(builder, "llvm.fmuladd.{}", values[0].type, values[0].type, *values)
+        return call_llvm(builder, "llvm.fmuladd.{}", values[0].type, values[0].type, *values)
 
     return vector(left, right, added), emit
 
@@ -150,7 +150,7 @@ def bit_count(_: Any, value: Any) -> Any:
 
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
         if isinstance(value, Vector):
-            return _call(builder, "llvm.ctpop.{}", values[0].type, values[0].type, *values)
+            return call_llvm(builder, "llvm.ctpop.{}", values[0].type, values[0].type, *values)
         return builder.ctpop(*values)
 
     return value(value), emit
@@ -184,7 +184,7 @@ def _locate(context: Any, builder: Any, kind: Any, vector: Vector, values: Any) 
     return (
         builder.bitcast(address, context.get_value_type(vector).as_pointer()),
         builder.icmp_signed(">=", room, _INT64(vector.lanes)),
-        builder.icmp_signed("<", numbers, _spread(builder, builder.trunc(room, _INT32), vector.lanes)),
+        builder.icmp_signed("<", numbers, in_every_lane(builder, builder.trunc(room, _INT32), vector.lanes)),
     )
 
 
@@ -223,7 +223,7 @@ def load(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
                 builder.store(builder.load(address, align=1), loaded)
             with part:
                 masked = address, _INT32(1), inside, kind(None)
-                builder.store(_call(builder, "llvm.masked.load.{}.p0", kind, kind, *masked), loaded)
+                builder.store(call_llvm(builder, "llvm.masked.load.{}.p0", kind, kind, *masked), loaded)
         return builder.load(loaded)
 
     return vector(matrix, types.int64, types.int64, lanes), emit
@@ -240,6 +240,6 @@ def store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
                 builder.store(values[3], address, align=1)
             with part:
                 masked = values[3], address, _INT32(1), inside
-                _call(builder, "llvm.masked.store.{}.p0", values[3].type, ir.VoidType(), *masked)
+                call_llvm(builder, "llvm.masked.store.{}.p0", values[3].type, ir.VoidType(), *masked)
 
     return types.void(matrix, types.int64, types.int64, vector), emit

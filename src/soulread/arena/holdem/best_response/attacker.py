@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 
 from soulread.agents.holdem.tables.table import Table
-from soulread.arena.holdem.best_response.river import Rivers, index_places, river_values
+from soulread.arena.holdem.best_response.river import Rivers, river_values
 from soulread.arena.holdem.best_response.street import gather, spread
 from soulread.holdem.abstraction.buckets import STARTING_HAND, clusters_on
 from soulread.holdem.abstraction.equities import EVERY_HOLDING, HOLDINGS, order_holdings
@@ -43,7 +43,7 @@ class TrueBestResponse:
         rows = []
         for river in (card for card in self.deck if card not in board):
             holdings, ends = order_holdings(np.array([*board, river], np.int8), EVERY_HOLDING[self.in_deck])
-            rows.append((holdings, *self._clusters([*board, river], holdings), *index_places(holdings, ends)))
+            rows.append((holdings, *self._clusters([*board, river], holdings), ends))
         return Rivers(*map(np.array, zip(*rows, strict=True)))
 
     def _values(self, seat: int, board: list[int], roots: np.ndarray, reach: np.ndarray) -> np.ndarray:
