@@ -42,7 +42,7 @@ def test_limbs_on_any_number_of_threads_give_the_same_strategy(monkeypatch):
     solved = []
     for threads in "13":
         monkeypatch.setenv("OMP_NUM_THREADS", threads)
-        solved.append(solve(layout, deals, 400))
+        solved.append(solve(layout, deals, 1200))
     assert np.array_equal(*solved)
     assert spiel_exploitability(layout, lines, solved[0]) < 0.03
 
