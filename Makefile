@@ -13,8 +13,9 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: run test test-slow lint docs packaged lock verl bench
 
+# The stages of `dvc repro`, side by side. Both write the same files.
 run: $(READY)
-	$(BIN)/dvc repro
+	$(BIN)/soulread run
 	@echo "The results are in reports/index.html."
 
 test: $(READY)

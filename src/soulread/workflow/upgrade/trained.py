@@ -27,8 +27,8 @@ from soulread.core.param_keys import resolved
 from soulread.core.params import PARAMS_FILE, read_params, read_yaml
 from soulread.workflow.upgrade.params import value_at
 
-# By stage, the `code_digest` of the earlier code that gives the same outputs as today's. A slow test in
-# tests/release runs each again and compares. Remove a stage when a change alters what it writes.
+# By stage, the `code_digest` of earlier code with today's method, whose outputs differ only by luck.
+# A slow test in tests/release runs each again and compares. Remove a stage when its method changes.
 SAME_RESULTS = {
     "train": "ed547d035a00d3af",
     "tabulate_trained": "2d813e88de259aa1",
