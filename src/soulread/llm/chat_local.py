@@ -41,7 +41,8 @@ class LocalChat:
                 return_dict_in_generate=True,
                 output_logits=request.top_logprobs is not None,
             )
-        ends = torch.tensor(model.generation_config.eos_token_id or []).flatten().tolist()
+        end = model.generation_config.eos_token_id
+        ends = end if isinstance(end, list) else [end]
         replies = []
         for row, ids in enumerate(output.sequences[:, prompt["input_ids"].shape[1] :].tolist()):
             finish_reason = "stop" if set(ids) & set(ends) else "length"
