@@ -18,6 +18,7 @@ from soulread.agents.served.prompts import Memory
 from soulread.cli import soulread as command
 from soulread.core.errors import SoulreadError
 from soulread.games.game import load_game
+from tests.kings_only import KingsOnly
 from tests.scripted_server import says, scripted_server
 
 BEATS = {"Rock": "Paper", "Paper": "Scissors", "Scissors": "Rock"}
@@ -48,15 +49,6 @@ def legal(prompt):
 def kings_only(prompt):
     is_king = "You hold K" in prompt.rpartition("Now, ")[2]
     return next(action for action in legal(prompt) if (action in ("bet", "call")) == is_king)
-
-
-class KingsOnly:
-    def __init__(self, game, seat, rng):
-        pass
-
-    def act(self, decision):
-        bold = decision.infostate[0] == "2"
-        return {next(action for action in decision.legal if (action in ("bet", "call")) == bold): 1}
 
 
 class Cycler:

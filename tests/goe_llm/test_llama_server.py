@@ -1,4 +1,4 @@
-"""Log-probabilities from a real server, llama.cpp's, against the same weights run by transformers."""
+"""A real server, llama.cpp's, against the same weights run by transformers."""
 
 import json
 import os
@@ -8,17 +8,11 @@ import subprocess
 
 import gguf
 import numpy as np
-import pandas as pd
 import pytest
 
 import soulread
-from soulread.core.params import param
-from soulread.llm.loading import load_model
-from soulread.llm.tree_model import TreeModel
-from soulread.training.goe_llm.config import FitConfig, LanguageModelConfig, RecipeConfig
-from soulread.training.goe_llm.prompts import messages
-from soulread.training.goe_llm.trainers.examples import Example
-from soulread.training.goe_llm.trainers.local import train
+from tests.kings_only import KingsOnly
+from tests.served_model import RARELY, chances_in, train_rare_bluffer
 
 pytestmark = [
     pytest.mark.slow,
@@ -63,22 +57,9 @@ def write_gguf(path, model, tokenizer):
 
 
 @pytest.fixture(scope="module")
-def folder(tiny_model, kuhn, tmp_path_factory):
-    """A tiny model that has learnt the reply format, and leans to betting and calling with a king."""
-    lm = TreeModel(*load_model(tiny_model(), "float32", "cpu"), trained_blocks=3)
-    examples = [
-        Example(lm.prompt(messages(kuhn.game.spec, s, "", "compact")), "", s, s.legal[s.card == "K"])
-        for s in kuhn.game.situations
-    ]
-    recipe = RecipeConfig(
-        warm_start=FitConfig(steps=200, prompts=12, learning_rate=1e-2, decay=0.5),
-        supervised=FitConfig(steps=60, prompts=12, learning_rate=2e-3, decay=0.5),
-    )
-    list(train(lm, examples, recipe, param("llm", LanguageModelConfig), seed=0))
+def folder(kuhn, tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
-    lm.model.save_pretrained(folder)
-    lm.tokenizer.save_pretrained(folder)
-    write_gguf(folder / "model.gguf", lm.model, lm.tokenizer)
+    write_gguf(folder / "model.gguf", *train_rare_bluffer(kuhn.game, folder))
     return folder
 
 
@@ -90,6 +71,7 @@ def url(folder, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["llama-server", "--model", folder / "model.gguf", "--host", "127.0.0.1", "--port", str(port)]
+    command += ["--top-k", "1", "--top-p", "0.8", "--min-p", "0.3"]  # Each would drop the rare actions.
     with subprocess.Popen([*command, "--offline", "--threads", "1", "--api-key", "open-sesame"]) as server:
         yield f"http://127.0.0.1:{port}/v1"  # The retries wait for the server to start.
         server.kill()
@@ -97,7 +79,7 @@ def url(folder, tmp_path, monkeypatch):
 
 def tabulated(model, out, **options):
     result = soulread.tabulate("kuhn_poker", str(model), out, max_reply_tokens=24, **options)
-    return result, pd.DataFrame(json.loads(out.read_text())["policy"]).fillna(0).to_numpy()
+    return result, chances_in(out)
 
 
 def test_a_servers_log_probabilities_give_the_models_own_policy(folder, url, tmp_path):
@@ -109,6 +91,20 @@ def test_a_servers_log_probabilities_give_the_models_own_policy(folder, url, tmp
     # The local model computes in bfloat16 where the processor has it.
     assert served == pytest.approx(exact, abs=0.05)
     assert found == pytest.approx(expected, abs=0.02)
+
+
+def test_samples_keep_the_rare_actions_though_they_outnumber_the_slots(url, tmp_path, capsys):
+    _, sampled = tabulated("tiny", tmp_path / "served.json", url=url, samples=40, allow_unanswered=True)
+    # The mean of 480 draws, with a standard error of 0.015.
+    assert 1 - sampled.max(axis=0).mean() == pytest.approx(RARELY, abs=0.08)
+    assert "does not take" not in capsys.readouterr().err
+
+
+def test_the_served_model_plays_a_match_as_it_was_taught(url):
+    options = {"opponents": "random", "hands": 12, "matches": 2, "history": 3, "max_reply_tokens": 24}
+    served, _ = soulread.benchmark("kuhn_poker", [f"tiny@{url}", KingsOnly], temperature=0, **options)
+    assert (served["invalid_replies"], served["differences"]["KingsOnly"]["chips_per_hand"]) == (0, 0)
+    assert served["replies"] >= 48
 
 
 def test_a_wrong_key_is_named_and_writes_nothing(url, tmp_path, monkeypatch):
