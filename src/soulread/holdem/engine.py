@@ -1,5 +1,6 @@
 """The betting of heads-up no-limit hold'em, for many tables at once. It knows nothing of the cards."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -216,6 +217,14 @@ def blank_betting(rules: Rules = DEFAULT_RULES, any_size: bool = False) -> np.nd
     return hand
 
 
+@lru_cache(maxsize=64)
+def _opened(rules: Rules, any_size: bool, depth: int) -> np.ndarray:
+    hand = blank_betting(rules, any_size)
+    hand["depth"] = depth
+    _open_first_turn(hand)
+    return hand
+
+
 def post_blinds(
     tables: int, stacks: tuple[int, int] | None = None, rules: Rules = DEFAULT_RULES, any_size: bool = False
 ) -> np.ndarray:
@@ -227,13 +236,9 @@ def post_blinds(
         rules: The hands carry these along, so `act` needs no more.
         any_size: Leave room for the longest hand that `bet` allows.
     """
-    hand = blank_betting(rules, any_size)
-    if stacks is not None:
-        if not all(rules.big_blind < stack <= rules.stack for stack in stacks):
-            raise SoulreadError(f"A stack holds {rules.big_blind + 1} to {rules.stack} chips, not {stacks}.")
-        hand["depth"] = min(stacks)
-    _open_first_turn(hand)
-    return hand.take(np.zeros(tables, np.intp))
+    if stacks is not None and not all(rules.big_blind < stack <= rules.stack for stack in stacks):
+        raise SoulreadError(f"A stack holds {rules.big_blind + 1} to {rules.stack} chips, not {stacks}.")
+    return _opened(rules, any_size, min(stacks or [rules.stack])).take(np.zeros(tables, np.intp))
 
 
 @njit(cache=True)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from soulread.holdem.cards import NO_CARD
 from soulread.holdem.engine import CALL, NOBODY
 from soulread.holdem.showdown import button_edges, equity_against
-from soulread.holdem.view import draw_seeds, visible_board
+from soulread.holdem.view import FACE_UP, draw_seeds, visible_board
 
 ALL_IN_SAMPLES = 100
 
@@ -21,6 +22,26 @@ def _holes(cards: np.ndarray, seat: np.ndarray) -> np.ndarray:
     return holes
 
 
+@njit(cache=True, boundscheck=True)
+def _boards_at(betting: np.ndarray, cards: np.ndarray, rows: np.ndarray, turns: np.ndarray) -> np.ndarray:
+    boards = np.empty((len(rows), FACE_UP.shape[1]), cards.dtype)
+    for index, row in enumerate(rows):
+        street = betting[row].turn_street[turns[index]]
+        for place in range(FACE_UP.shape[1]):
+            boards[index, place] = cards[row, 4 + place] if FACE_UP[street, place] else NO_CARD
+    return boards
+
+
+@njit(cache=True)
+def _paid(betting: np.ndarray, seat: np.ndarray, showdown_edge: np.ndarray) -> np.ndarray:
+    chips = np.empty_like(showdown_edge)
+    for row in range(len(chips)):
+        hand = betting[row]
+        edge = showdown_edge[row] if hand.folded == NOBODY else -1 if hand.folded == seat[row] else 1
+        chips[row] = min(hand.committed[0], hand.committed[1]) * edge
+    return chips
+
+
 class Hands(NamedTuple):
     """One hand a row, from the side of the player in `seat`."""
 
@@ -30,7 +51,7 @@ class Hands(NamedTuple):
 
     def swapped(self) -> "Hands":
         """The same hands from the other side."""
-        return self._replace(seat=1 - self.seat)
+        return Hands(self.betting, self.cards, 1 - self.seat)
 
     def take(self, rows: np.ndarray) -> "Hands":
         return Hands(*(field.take(rows, axis=0) for field in self))
@@ -64,11 +85,11 @@ class Hands(NamedTuple):
 
     def board_at(self, rows: np.ndarray, turns: np.ndarray) -> np.ndarray:
         """The board as it lay at the given turn of each given hand."""
-        return visible_board(self.cards.take(rows, axis=0)[:, 4:], self.betting["turn_street"][rows, turns])
+        return _boards_at(self.betting, self.cards, rows, turns)
 
     def chips(self) -> np.ndarray:
         """Chips won."""
-        return self._paid(button_edges(self.cards, self.showdown) * (1 - 2 * self.seat))
+        return _paid(self.betting, self.seat, button_edges(self.cards, self.showdown) * (1 - 2 * self.seat))
 
     def expected_chips(self, rng: np.random.Generator) -> np.ndarray:
         """Chips won, with an early all-in paid at its equity: the same mean, with less noise."""
@@ -78,12 +99,7 @@ class Hands(NamedTuple):
         seeds = draw_seeds(len(rows), rng)
         edge = np.zeros(len(self.seat), np.float32)
         edge[rows] = 2 * equity_against(shown.hole, shown.swapped().hole, board, seeds, ALL_IN_SAMPLES) - 1
-        return self._paid(edge)
-
-    def _paid(self, showdown_edge: np.ndarray) -> np.ndarray:
-        matched = np.minimum(*self.betting["committed"].T)
-        after_fold = np.where(self.betting["folded"] == self.seat, np.int8(-1), np.int8(1))
-        return matched * np.where(self.showdown, showdown_edge, after_fold)
+        return _paid(self.betting, self.seat, edge)
 
 
 def join(batches: list[Hands]) -> Hands:

@@ -15,7 +15,7 @@ from soulread.holdem.view import Agent, View
 def own_rules(agent: object) -> Rules | None:
     """The rules that an agent was made for. None if it plays under any."""
     rules = getattr(agent, "rules", None)
-    return rules if isinstance(rules, Rules) else None
+    return rules if rules is not None and isinstance(rules, Rules) else None
 
 
 def shared_rules(*agents: Agent, wanted: Rules | None = None) -> Rules:

@@ -101,4 +101,4 @@ def visible_board(board: np.ndarray, street: np.ndarray) -> np.ndarray:
 
 
 def draw_seeds(shape: int | tuple[int, ...], rng: np.random.Generator) -> np.ndarray:
-    return rng.integers(2**63, size=shape)
+    return (rng.bit_generator.random_raw(shape) >> 1).view(np.int64)  # `rng.integers(2**63)`, but sooner.

@@ -95,7 +95,9 @@ class Network:
             _fill_gradient(activations[depth], upstream, block)
             if depth:
                 back = self.layers[depth][0].T.copy()
-                upstream = _layer(upstream, back, np.zeros_like(back[0]), -np.inf, activations[depth])
+                upstream = _layer(
+                    upstream, back, np.zeros(back.shape[1], back.dtype), -np.inf, activations[depth]
+                )
         return gradient
 
 

@@ -62,7 +62,7 @@ def policy_gradient(
     if not len(probabilities) == len(actions) == len(weights):
         raise ValueError("Each row needs one action and one weight.")
     return _policy_gradient(
-        probabilities, actions, weights, np.full(len(actions), entropy_weight, np.float32)
+        probabilities, actions, weights, np.zeros(len(actions), np.float32) + entropy_weight
     )
 
 
@@ -77,7 +77,7 @@ def clipped_weights(ratio: np.ndarray, advantages: np.ndarray, clip: float) -> n
 
 def huber_gradient(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The gradient at the values of the Huber loss with threshold 1."""
-    return np.clip(values - targets, -1, 1) / len(values)
+    return np.minimum(np.maximum(values - targets, -1), 1) / len(values)
 
 
 @njit(cache=True)

@@ -80,7 +80,7 @@ class PaperPolicy:
             parts.append(self.model.next_action(view)[:, None] / self.rules.all_in)
         if advised and self.advice is not None:
             parts.append(np.broadcast_to(self.advice, (len(view.hole), len(self.advice))))
-        return np.hstack(parts, dtype=np.float32)
+        return np.hstack(parts, dtype=np.float32) if len(parts) > 1 else parts[0]
 
     def decide(self, inputs: np.ndarray, legal: np.ndarray) -> np.ndarray:
         return masked_softmax(self.network(inputs)[:, :VALUE], legal)
@@ -124,7 +124,7 @@ class PaperLearner(Recorder):
         at = decisions.table, decisions.turn
         returns = discounted_sums(rewards, hands.turns, self.config.discount)[at]
         activations = self.network.activations(decisions.inputs)
-        values, gradient = activations[-1][:, VALUE], np.zeros_like(activations[-1])
+        values, gradient = activations[-1][:, VALUE], np.zeros(activations[-1].shape, np.float32)
         weights = returns - values if self.critic else returns
         actions = hands.betting["turn_action"][at]
         gradient[:, :VALUE] = policy_gradient(
