@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soulread.agents.holdem.bots import BOTS
+from soulread.agents.holdem.loading import PACKAGED, load_agent
+from soulread.arena.holdem import off_tree
 from soulread.commands import holdem as api
 from soulread.holdem import cores
-from soulread.holdem.engine import act, deal, post_blinds
+from soulread.holdem.engine import FOLD, PREFLOP, act, deal, post_blinds
 from soulread.holdem.hands import Hands
 from soulread.holdem.showdown import equity_against, hand_ranks, outlook
 from soulread.holdem.vector_env import VectorEnv
@@ -75,6 +77,21 @@ def test_a_seed_gives_the_plain_versions_views_hands_and_chips(seed):
     for ours, plain in zip(player.views, views, strict=True):
         assert all(map(np.array_equal, ours[:-1], plain[:-1]))
         np.testing.assert_array_equal(BOTS["random"].probabilities(ours), plain_random(plain), strict=True)
+
+
+def test_the_off_tree_attacker_values_its_bets_as_if_it_asked_about_every_size(monkeypatch):
+    compared = []
+
+    class Checked(off_tree._Folds):
+        def to(self, rows, raised):
+            compared.append(self._held.responses(rows, raised)[..., FOLD])
+            assert np.array_equal(super().to(rows, raised), compared[-1])
+            return compared[-1]
+
+    monkeypatch.setattr(off_tree, "_Folds", Checked)
+    target, rng = load_agent(PACKAGED / "ppo"), np.random.default_rng(0)
+    VectorEnv(TABLES, rng).play(off_tree.OffTreeResponse(target, 8, PREFLOP, rng), target)
+    assert 0.1 < np.concatenate(compared).mean() < 0.9
 
 
 @pytest.mark.parametrize("threads", ["2", "3", "7"])

@@ -30,10 +30,10 @@ class Range(NamedTuple):
     weights: np.ndarray
     asked: np.ndarray | None = None  # The holdings that the target is shown, if not `holes`.
 
-    def responses(self, rows: np.ndarray, betting: np.ndarray) -> np.ndarray:
-        """[rows, candidates, actions]: how the target would act in `betting` with each holding."""
+    def imagined(self, rows: np.ndarray, betting: np.ndarray) -> View:
+        """What the target would see in `betting`: for each of `rows`, a row for each holding."""
         candidates = self.seeds.shape[1]
-        imagined = View(
+        return View(
             betting.take(np.arange(len(rows)).repeat(candidates)),
             (self.holes if self.asked is None else self.asked)[rows].reshape(-1, 2),
             visible_board(self.view.board[rows], betting["street"]).repeat(candidates, axis=0),
@@ -41,8 +41,11 @@ class Range(NamedTuple):
             self.view.table[rows].repeat(candidates),
             (self.view.table_reads[1], np.broadcast_to(np.float32(0), self.view.table_reads[0].shape)),
         )
+
+    def responses(self, rows: np.ndarray, betting: np.ndarray) -> np.ndarray:
+        """[rows, candidates, actions]: how the target would act in `betting` with each holding."""
         ask = getattr(self.target, "imagine", self.target.probabilities)
-        return ask(imagined).reshape(len(rows), candidates, -1)
+        return ask(self.imagined(rows, betting)).reshape(len(rows), self.seeds.shape[1], -1)
 
 
 def _draw_holdings(dead: np.ndarray, candidates: int, rng: np.random.Generator) -> np.ndarray:
