@@ -62,9 +62,12 @@ def test_a_saved_agent_gives_the_reported_result(workspace, name):
 
 def test_the_report_has_its_pictures_and_the_known_bound(workspace):
     section = blocks(workspace / "reports")
-    assert [block.path.read_bytes()[1:4] for block in section if isinstance(block, Picture)] == [b"PNG"] * 4
-    matches, risks, bounds, *_ = (block.frame for block in section if isinstance(block, Table))
+    assert [block.path.read_bytes()[1:4] for block in section if isinstance(block, Picture)] == [b"PNG"] * 3
+    matches, cross_play, risks, bounds, *_ = (block.frame for block in section if isinstance(block, Table))
     assert matches.columns.tolist() == ["player", "random", "always-call", "always-all-in", "equity-bot"]
+    for agent, *cells in matches.to_numpy():
+        again = cross_play.set_index("player").loc[agent, matches.columns[1:]]
+        assert [cell.partition(" (")[0] for cell in cells] == list(again)
     assert bounds.set_index("player").loc["always-fold", "local-best-response"] == "750"
     assert set(risks["player"]) == {"ppo", "paper", "adaptive"}
     for row in risks.itertuples():

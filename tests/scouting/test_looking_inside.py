@@ -106,7 +106,7 @@ def test_names_stay_text(workspace, kuhn, dealt, tmp_path):
     text = page.read_text()
     assert "Scouting =1+1&lt;script&gt;" in text
     assert not re.search("<script|<b>", text)
-    assert (text.count("data:image/png"), "a point for each style" in text) == (3, True)
+    assert (text.count('class="picture"'), "a point for each style" in text) == (3, True)
     assert soulread.exploitability("kuhn_poker", table)["exploitability"] > 0.05  # It is a policy file too.
     assert {row["player"] for row in csv.DictReader(table.read_text().splitlines())} == {f"'{name}"}
 
@@ -229,7 +229,7 @@ def test_the_stage_feeds_the_report(workspace):
     assert set(pd.read_csv("reports/kuhn_poker/fights/risk.csv")["agent"]) > {"llm", "goe-llm"}
     settings = load_settings().model_copy(update={"games": ["kuhn_poker"]})
     page = render_page("", "", list(fights.blocks(workspace / "reports", settings)))
-    assert (page.count("data:image/png"), "<td>never</td>" in page) == (2, True)
+    assert (page.count('class="picture"'), ">never</td>" in page) == (2, True)
 
 
 @pytest.mark.slow

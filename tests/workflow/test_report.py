@@ -45,11 +45,18 @@ def test_risk_stands_beside_gain_and_a_control_within_the_interval_is_not_beaten
     columns = ["agent", "condition", "chips_per_hand", "ci95"]
     averages = pd.DataFrame([(*key, *value) for key, value in CHIPS.items()], columns=columns)
     write_csv(tmp_path / "averages.csv", averages.assign(run=0, seat="both"))
-    write_csv(tmp_path / "strategies.csv", pd.DataFrame({"agent": "null", "exploitability": [0.1, 0.4]}))
     fights = {"agent": "null", "opponent": ["switch", "learn"], "chips_per_hand": [1, -0.3]}
     write_csv(tmp_path / "fights/summary.csv", pd.DataFrame(fights).assign(chips_per_hand_ci95=0.02))
+    summary = {"agent": ["null", "open"], "gap_held_out": [0.67, 0.9], "gap_held_out_ci95": 0.02}
+    write_csv(tmp_path / "benchmark/summary.csv", pd.DataFrame(summary).assign(exploitability=0.4))
     risks, controls = (table.frame for table in headline.blocks(tmp_path, ["null"]))
-    assert list(risks.iloc[-1]) == ["null", "0.134 ± 0.003", "67 ± 2", "0.400", "-0.300 ± 0.020"]
+    assert list(risks.set_index("agent").loc["null"]) == [
+        "67 ± 2",
+        "0.134 ± 0.003",
+        "-0.300 ± 0.020",
+        "0.400",
+    ]
+    assert list(risks["agent"][:2]) == ["open", "null"]
     assert controls["controls beaten"].item() == "all but shuffled descriptions, lookup"
     _, controls = (table.frame for table in headline.blocks(tmp_path, ["open"]))
     assert controls["controls beaten"].item() == "all but its own lookup"
@@ -64,12 +71,12 @@ def test_the_benchmarks_page_and_the_reports_section_hold_the_same_cells(tmp_pat
     tables = [
         b.frame for b in benchmark_blocks(read_benchmark(tmp_path), tmp_path, "x") if isinstance(b, Table)
     ]
-    shown = re.findall(r"<td[^>]*>(.*?)</td>", page.read_text())
+    shown = [re.sub("<.*?>", "", cell) for cell in re.findall(r"<td[^>]*>(.*?)</td>", page.read_text())]
     assert shown == [str(cell) for frame in tables for cell in frame.to_numpy().ravel()]
     assert (
         f"{rows[0]['chips_per_hand']:.3f}" in shown
         and "100" in shown
-        and page.read_text().count("data:image/png") == 2
+        and page.read_text().count('class="picture"') == 2
     )
 
 
@@ -97,6 +104,7 @@ def test_a_new_game_with_a_users_agent_and_no_language_model(tmp_path, monkeypat
 
     text = offline_page(Path("reports/index.html").resolve()).inner_text("body")
     own = text[: text.rindex("No-limit hold'em\n")]
+    assert "of hands" in own  # The agent's play is shown.
     assert "Three prizes" in own and "mine" in own and "Not declared" not in text
     assert not re.findall(r"\b(?:card|board|king|Kuhn|paper, seat|nan)\b|Language models", own)
     git(Path.cwd(), "add", ".")

@@ -51,8 +51,11 @@ class Sheet:
     figures: list[Figure] = field(default_factory=list)
     keys: dict[str, Key] = field(default_factory=dict)
 
-    def panel(self, title: str = "", height: float = 2.7) -> Axes:
-        canvas = Figure(figsize=(PANEL_WIDTH, height), dpi=PANEL_DPI, layout="constrained")
+    def panel(self, title: str = "", height: float = 2.7, is_plain: bool = False) -> Axes:
+        """A plain panel has a one-line title, short numbers on its axes and no legend. It draws faster."""
+        canvas = Figure((PANEL_WIDTH, height), PANEL_DPI, layout="none" if is_plain else "constrained")
+        if is_plain:
+            canvas.subplots_adjust(left=0.21, bottom=0.48 / height, right=0.95, top=1 - 0.3 / height)
         FigureCanvasAgg(canvas)
         if title:  # The figure's, since long tick labels push the axes' own title off the edge.
             canvas.suptitle(fill(title, TITLE_WIDTH), fontsize=STYLE["axes.titlesize"])
@@ -89,8 +92,15 @@ def panels(path: StrPath, across: int = 3) -> Iterator[Sheet]:
     titles = [canvas.get_suptitle().replace("\n", " ") for canvas in sheet.figures]
     record = {"boxes": boxes[: len(images)], "titles": titles, "keys": list(sheet.keys.values())}
     layout.add_text(LAYOUT_CHUNK, json.dumps(record))
-    with replacing(path) as scratch:  # A palette makes the file a third of the size.
-        joined.quantize(method=Image.Quantize.FASTOCTREE).save(scratch, "png", pnginfo=layout)
+    with replacing(path) as scratch:
+        _with_palette(joined).save(scratch, "png", pnginfo=layout)
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """A third of the size. The background is averaged with the palest edges, and so is made white again."""
+    packed = image.quantize(method=Image.Quantize.FASTOCTREE)
+    packed.putpalette([255 if level > 250 else level for level in packed.getpalette() or ()])
+    return packed
 
 
 def _drawn(canvas: Figure) -> Image.Image:

@@ -11,11 +11,13 @@ from soulread.arena.benchmark_tables import benchmark_tables
 from soulread.core.files import StrPath, write_text
 from soulread.reporting.benchmark_pictures import draw_gain_against_risk, draw_gain_by_hand
 from soulread.reporting.benchmark_replies import reply_blocks
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.blocks import Block, Detail, Heading, Picture, Table, Text, with_interval
 from soulread.reporting.pages.html import render_page
+from soulread.reporting.pages.marks import MARKS, marks_by_column
 
 TABLES = ("suites", "summary", "differences", "by-hand")
 NAME_COLUMNS = ("agent", "other", "suite", "worst_opponent")
+UNFOLDED_PANELS = 6
 ROLES = {
     "known": "the known population",
     "tuning": "families used in tuning",
@@ -25,8 +27,8 @@ ROLES = {
 }
 ABOUT = (
     "Gain is an agent's chips a hand above the equilibrium's, on the same deals. Gap closed is that gain as "
-    "a share of a best response's. None of soulread's agents was trained on a held-out family. ± is a "
-    "95% interval."
+    "a share of a best response's. None of soulread's agents was trained on a held-out family. A suite is "
+    "a set of opponents. ± is a 95% interval over the deals, and a figure of chips with none is exact."
 )
 
 
@@ -54,10 +56,21 @@ def summary_cells(summary: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
+def _summary_marks(summary: pd.DataFrame) -> dict[tuple[str, str], Detail]:
+    marks = {}
+    for role in ROLES:
+        if (column := f"gap_{role.replace('-', '_')}") in summary:
+            titled = summary.assign(title=f"gap closed (%): {role}")
+            marks |= marks_by_column(titled, "title", column, f"{column}_ci95", digits=2)
+    return marks
+
+
 def _by_role(suites: pd.DataFrame) -> Iterator[Table]:
     for role, rows in suites.groupby("role", sort=False):
         chips = _grid(rows, _cells(rows, "chips_per_hand", "ci95"), "suite")
-        yield Table(chips, f"Chips a hand against {ROLES[str(role)]}.")
+        yield Table(
+            chips, f"Chips a hand against {ROLES[str(role)]}.", details=marks_by_column(rows, "suite")
+        )
         if rows["gap_closed"].notna().any():
             gaps = _grid(rows, _cells(rows, "gap_closed", "gap_ci95", 0, 100), "suite")
             caption = "In percent. The interval covers the deals."
@@ -90,7 +103,8 @@ def benchmark_blocks(tables: Mapping[str, pd.DataFrame], pictures: Path, prefix:
         "Gap closed is the mean over each kind of suite. For generated families its interval also covers "
         "which members were drawn. The worst case is the agent's chips a hand against its worst opponent. "
         "Exploitability is what a best response would win from the strategies that it played, on average. "
-        "It is n/a for an agent that shows only single decisions.",
+        f"It is n/a for an agent that shows only single decisions. {MARKS}",
+        details=_summary_marks(summary),
     )
     role = next(role for role in ("held-out", *ROLES) if role in set(suites["role"]))
     risk, by_hand = (pictures / f"{prefix}-{name}.png" for name in ("gain-and-risk", "gain-by-hand"))
@@ -107,7 +121,12 @@ def benchmark_blocks(tables: Mapping[str, pd.DataFrame], pictures: Path, prefix:
     curves = tables["by-hand"]
     draw_gain_by_hand(by_hand, curves[~curves["agent"].isin(behind)], list(summary["agent"]))
     hands = suites["hands"].iloc[0]
-    yield Picture(by_hand, f"How the gain grows over a match of {hands:,} hands, with 95% intervals.")
+    yield Picture(
+        by_hand,
+        f"How the gain grows over a match of {hands:,} hands, with 95% intervals.",
+        folded_under="Gain over the hands of a match, for each suite"
+        * (suites["suite"].nunique() > UNFOLDED_PANELS),
+    )
     yield from _details(suites, tables["differences"])
 
 

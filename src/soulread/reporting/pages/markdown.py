@@ -7,7 +7,7 @@ from textwrap import fill
 import pandas as pd
 from tabulate import tabulate
 
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, one_line
+from soulread.reporting.pages.blocks import CODE, Block, Heading, Table, Text, one_line
 
 WIDTH = 110
 # An underscore inside a word is not emphasis.
@@ -18,6 +18,12 @@ LINK_START = re.compile(r"[@#]|:(?=//)|www(?=\.)", re.IGNORECASE)
 
 def escape(text: object) -> str:
     return LINK_START.sub(r"\g<0>&#8288;", MARKUP.sub(r"\\\g<0>", one_line(text)))
+
+
+def _prose(text: str) -> str:
+    """Nothing inside a code span is markup, so it needs no escaping."""
+    parts = CODE.split(one_line(text))
+    return "".join(f"`{part}`" if place % 2 else escape(part) for place, part in enumerate(parts))
 
 
 def table(frame: pd.DataFrame) -> str:
@@ -35,10 +41,10 @@ def _show(block: Heading | Text | Table) -> str:
     if isinstance(block, Heading):
         return f"{'#' * (block.level + 1)} {escape(block.text)}"
     if isinstance(block, Text):
-        return escape(block.text)
-    return f"{table(block.frame.map(escape).rename(columns=escape))}\n\n{escape(block.caption)}".rstrip()
+        return _prose(block.text)
+    return f"{table(block.frame.map(escape).rename(columns=escape))}\n\n{_prose(block.caption)}".rstrip()
 
 
 def render_markdown(title: str, blocks: Sequence[Block]) -> str:
-    shown = (_show(block) for block in blocks if not isinstance(block, Picture))
+    shown = (_show(block) for block in blocks if isinstance(block, Heading | Text | Table))
     return "\n\n".join([f"## {escape(title)}", *shown]) + "\n"

@@ -5,7 +5,7 @@ from textwrap import fill
 
 from tabulate import tabulate
 
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, one_line
+from soulread.reporting.pages.blocks import Block, Heading, Table, Text, one_line
 
 WIDTH = 110
 
@@ -21,5 +21,5 @@ def _show(block: Heading | Text | Table) -> str:
 
 
 def render_text(title: str, blocks: Sequence[Block]) -> str:
-    shown = (_show(block) for block in blocks if not isinstance(block, Picture))
+    shown = (_show(block) for block in blocks if isinstance(block, Heading | Text | Table))
     return "\n".join([one_line(title), *shown]) + "\n"

@@ -8,7 +8,8 @@ import pandas as pd
 from soulread.arena.matrix import STANDARD
 from soulread.core.files import read_json
 from soulread.games.specs import game_spec
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.blocks import Block, Detail, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.marks import MARKS, marks_by_column
 from soulread.reporting.report import published
 from soulread.reporting.report.pictures import draw_curves, draw_heat_map
 from soulread.settings.schema import Settings
@@ -51,12 +52,36 @@ def _by_seat(averages: pd.DataFrame, index: list[str]) -> pd.DataFrame:
     return table.rename(columns=SEAT_TITLES).rename_axis(columns=None)
 
 
-def _styles_seen(folder: Path, game: str, settings: Settings) -> dict[str, list[str]]:
+def styles_seen(folder: Path, game: str, settings: Settings) -> dict[str, list[str]]:
     return {
         agent.name: read_json(folder / "mixtures" / agent.mixture / "summary.json")["styles"]
         for agent in settings.trained_agents.values()
         if agent.game == game
     }
+
+
+def _by_style(results: pd.DataFrame, seen: dict[str, list[str]]) -> Table:
+    rows = results[results["run"] == 0].astype({"style": str})
+    gains = rows["chips_per_hand"] - rows["style"].map(
+        rows[rows["agent"] == "gto"].set_index("style")["chips_per_hand"]
+    )
+    details = marks_by_column(rows, "style")
+    for agent, style, shade in zip(
+        rows["agent"], rows["style"], gains / max(gains.abs().max(), 1e-6), strict=True
+    ):
+        note = "not met" if seen.get(agent) and style not in seen[agent] else ""
+        details[agent, style] = Detail(note, details.get((agent, style), Detail()).rank, shade)
+    cells = rows.assign(cell=list(map(with_interval, rows["chips_per_hand"], rows["ci95"])))
+    grid = cells.pivot_table("cell", "agent", "style", "first", sort=False).rename_axis(columns=None)
+    unmet = " “Not met” is a style that the agent's training left out." * any(
+        d.note for d in details.values()
+    )
+    return Table(
+        grid.reset_index(allow_duplicates=True),
+        "Chips a hand over both seats. Blue is more than gto wins from that style, and red is less. "
+        f"{MARKS}{unmet}",
+        details=details,
+    )
 
 
 def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Iterator[Block]:
@@ -65,7 +90,7 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
     table = _by_seat(averages[is_standard], ["agent"])
     table["hands won"] = averages[is_standard].groupby("agent")["win_rate"].mean().map("{:.1%}".format)
     if paper := published.CHIPS.get(game):
-        table["paper, seat 0 / 1"] = pd.Series(
+        table["in the GOE-LLM paper, seat 0 / 1"] = pd.Series(
             {agent: f"{a:.3f} / {b:.3f}" for agent, (a, b) in paper.items()}
         )
     evaluation, has_models = settings.evaluation[game], bool(language_models(settings, game))
@@ -79,8 +104,10 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
         f"{play} {published.CAVEAT.get(game, '')}".rstrip()
     )
     yield Table(table.fillna("").reset_index())
-    draw_heat_map(heat_map, read_table(folder / "matrix.csv"), _styles_seen(folder, game, settings))
-    yield Picture(heat_map, "The mean over each style's opponents. A star marks a style not met in training.")
+    seen = styles_seen(folder, game, settings)
+    draw_heat_map(heat_map, read_table(folder / "matrix.csv"), seen)  # For the Prefect UI and `dvc plots`.
+    yield Heading("Against each style")
+    yield _by_style(read_table(folder / "by-style.csv"), seen)
 
     varied = averages[averages["agent"].isin(averages.loc[~is_standard, "agent"])]
     if len(varied) and not has_models:
@@ -95,7 +122,7 @@ def _results(folder: Path, heat_map: Path, game: str, settings: Settings) -> Ite
         )
     if len(varied):
         index = ["agent", "run", "condition"] if averages["run"].any() else ["agent", "condition"]
-        yield Table(_by_seat(varied, index).reset_index())
+        yield Table(_by_seat(varied, index).reset_index(), folded_under="Chips a hand in each condition")
 
     strategies = read_table(folder / "strategies.csv").groupby("agent", sort=False)
     risk = pd.DataFrame(
@@ -122,7 +149,7 @@ def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Ite
                 "agent": agent.name,
                 "model": settings.models[agent.model],
                 "mixture": agent.mixture,
-                "styles seen": ", ".join(_styles_seen(folder, game, settings)[agent.name]),
+                "styles seen": ", ".join(styles_seen(folder, game, settings)[agent.name]),
                 "supervised steps": getattr(settings.recipes[agent.recipe].supervised, "steps", 0),
                 "GRPO steps": getattr(settings.recipes[agent.recipe].grpo, "steps", 0),
             }
@@ -139,7 +166,10 @@ def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Ite
             "stake_accuracy": "the same, by stake",
             "exact_thoughts": "exact thoughts",
         }
-        cells = {name: reads[name].map("{:.0%}".format, na_action="ignore").fillna("") for name in shares}
+        cells = {
+            name: reads[name].map("{:.0%}".format, na_action="ignore").astype(object).fillna("")
+            for name in shares
+        }
         yield Table(
             reads.assign(**cells).rename(columns=shares),
             "Models that are told tendencies, on the reads that they were trained on and those held out. "
@@ -156,7 +186,10 @@ def _training(folder: Path, picture: Path, game: str, settings: Settings) -> Ite
 
 def _mixtures(folder: Path, game: str, settings: Settings) -> Iterator[Block]:
     yield Heading("Mixtures")
-    yield Text("Situations recur in both splits, so a validation score would show no generalisation.")
+    yield Text(
+        "A mixture is a language model's training set. Situations recur in both splits, so a validation "
+        "score would show no generalisation."
+    )
     for name, mixture in settings.mixtures.items():
         if mixture.game == game and mixture.read != "tendencies":
             summary = read_json(folder / "mixtures" / name / "summary.json")
@@ -180,8 +213,9 @@ def _profiler(folder: Path, game: str) -> Iterator[Block]:
     yield Heading("Profiler")
     yield Table(
         table,
-        "Style accuracy on matches that training never saw, beside the best possible on the same windows, by "
-        f"what the observer plays.{paper}",
+        "The profiler is the network that names an opponent's style. This is its accuracy on matches that "
+        "training never saw, beside the best possible on the same windows, by what the observer "
+        f"plays.{paper}",
     )
     yield Picture(folder / "confusion.png", "Each row sums to 1. The observer plays the equilibrium.")
     yield Picture(folder / "tsne.png", "One window from each test match.")

@@ -1,32 +1,46 @@
 """A game's headline tables: risk beside gain, and each language model beside its controls."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from soulread.agents.registry import LOOKUP
 from soulread.arena.matrix import OWN_LOOKUP, SHUFFLED, STANDARD
-from soulread.reporting.benchmark_page import read_benchmark, summary_cells
-from soulread.reporting.pages.blocks import Block, Table, with_interval
+from soulread.reporting.pages.blocks import Block, Detail, Table, with_interval
+from soulread.reporting.pages.marks import MARKS, ranks
 from soulread.reporting.report.games import read_table
+from soulread.reporting.report.names import OWN, SMALL_GAMES, About
+from soulread.reporting.report.seeds import once_a_row
 
 # The conditions in which a model is its own control, and the agents that are controls for every model.
 OWN_CONTROLS = {SHUFFLED: "shuffled descriptions", OWN_LOOKUP: "its own lookup"}
 SHARED_CONTROLS = ("lookup", "best-blind", "best-equilibrium", "simple-rule")
-ABOUT = {
-    "gto": "plays an equilibrium",
-    "best-equilibrium": "is the equilibrium that earns most from this population",
-    "best-blind": "is the best strategy that ignores the opponent",
-    "simple-rule": "bets only a king, and calls with a queen or king",
-    "lookup": "plays the best response to the style that the profiler names, with no language model",
-    "bayes": "best-responds to the exact posterior over the population",
-    "budgeted": "reads as bayes does, but risks only its budget and its winnings",
-    "adaptive": "learns any opponent's strategy as it plays",
-    "adaptive-safe": "does so within such a budget",
-    "best-response": "knows the opponent",
+ABOUT = {agent: about.sentence for agent, about in SMALL_GAMES.items()}
+
+
+class Column(NamedTuple):
+    title: str
+    # Where the figure is declared: its file in the game's folder, its column, and its row's name.
+    file: str
+    value: str
+    name: str = "{}"
+    digits: int = 3
+    is_ranked: bool = True
+
+
+COLUMNS = {
+    "held_out": Column(
+        "gap closed on held-out opponents (%)", "benchmark/summary.csv", "gap_held_out", digits=0
+    ),
+    "known": Column("chips a hand from known opponents", "averages.csv", "chips_per_hand"),
+    "learner": Column("chips a hand from a learner", "fights/summary.csv", "chips_per_hand", "{} vs learn"),
+    "risk": Column("risk, in chips a hand", "benchmark/summary.csv", "exploitability", is_ranked=False),
 }
+# What to say under an agent's figure in a column.
+Notes = Callable[[str, Column], str]
 
 
 def overall(folder: Path, condition: str = STANDARD) -> pd.DataFrame:
@@ -40,42 +54,47 @@ def about(agents: Sequence[str]) -> str:
     return " ".join(f"{agent} {text}." for agent, text in ABOUT.items() if agent in agents)
 
 
-def _cells(rows: pd.DataFrame, ci95: str = "ci95") -> pd.Series:
-    return pd.Series(list(map(with_interval, rows["chips_per_hand"], rows[ci95])), rows.index, object)
-
-
-def _gap_closed(rows: pd.DataFrame) -> pd.Series:
-    low, high = rows.loc[["gto", "best-response"], "chips_per_hand"]
-    if high - low < 1e-9:
-        return pd.Series("", rows.index)
-    shares = zip(rows["chips_per_hand"] - low, rows["ci95"], strict=True)
-    scale = 100 / (high - low)
-    return pd.Series([with_interval(scale * gain, scale * ci95, 0) for gain, ci95 in shares], rows.index)
-
-
-def _gain_and_risk(folder: Path) -> Table:
-    rows = overall(folder)
-    worst = read_table(folder / "strategies.csv").groupby("agent")["exploitability"].max()
+def figures(folder: Path) -> pd.DataFrame:
+    """By agent, those of `COLUMNS` that were measured, each with its `_ci95`. The first orders the rows."""
+    known = overall(folder)
     fights = read_table(folder / "fights" / "summary.csv").query("opponent == 'learn'").set_index("agent")
-    benchmark = pd.DataFrame()
-    if (folder / "benchmark").is_dir():
-        benchmark = summary_cells(read_benchmark(folder / "benchmark")["summary"]).set_index("agent")
+    summary = pd.DataFrame()
+    if (path := folder / "benchmark" / "summary.csv").is_file():
+        summary = pd.read_csv(path, dtype={"agent": str}, keep_default_na=False, na_values=[""])
+        summary = summary.set_index("agent")
+    shares = 100 * summary.reindex(columns=["gap_held_out", "gap_held_out_ci95"])
     columns = {
-        "chips a hand": _cells(rows),
-        "gap closed (%)": _gap_closed(rows),
-        "on held-out families (%)": benchmark.get("gap closed (%): held-out"),
-        "risk: worst table": worst.map(lambda chips: with_interval(chips, 0)),
-        "risk: as played": benchmark.get("exploitability"),
-        "against a learner": _cells(fights, "chips_per_hand_ci95"),
+        "held_out": shares["gap_held_out"],
+        "held_out_ci95": shares["gap_held_out_ci95"],
+        "known": known["chips_per_hand"],
+        "known_ci95": known["ci95"],
+        "learner": fights["chips_per_hand"],
+        "learner_ci95": fights["chips_per_hand_ci95"],
+        "risk": summary.get("exploitability"),
     }
-    table = pd.DataFrame(columns, index=rows.index).dropna(axis=1, how="all").fillna("n/a")
+    found = pd.DataFrame(columns, index=known.index).dropna(axis=1, how="all").assign(risk_ci95=0)
+    return found.sort_values(found.columns[0], ascending=False, kind="stable")
+
+
+def _gain_and_risk(folder: Path, names: Mapping[str, About], notes: Notes) -> Table:
+    rows, cells = figures(folder), {}
+    shown, details = [name for name in COLUMNS if name in rows], {}
+    for name in shown:
+        column, values, intervals = COLUMNS[name], rows[name], rows[f"{name}_ci95"]
+        cells[column.title] = [
+            "n/a" if pd.isna(value) else with_interval(value, ci95, column.digits)
+            for value, ci95 in zip(values, intervals, strict=True)
+        ]
+        for agent, rank in zip(rows.index, ranks(values, intervals, rows.index, column.digits), strict=True):
+            details[agent, column.title] = Detail(notes(agent, column), rank if column.is_ranked else "")
+            if name == shown[0]:
+                details[agent, "agent"] = Detail(names.get(agent, OWN).sentence, "leader" if rank else "")
     return Table(
-        table.reset_index(),
-        "Chips are against the known population, over both seats, and the gap runs from gto to "
-        "best-response. Risk is what a best response would win, in chips a hand: from the agent's most "
-        "exploitable table if it has tables, and on average from what it played in the benchmark (a sample, "
-        "with no interval). The last column is its chips a hand against an opponent that learns its "
-        "strategy and best-responds.",
+        pd.DataFrame(cells, rows.index).reset_index(),
+        f"{MARKS} The shaded rows lead the first column. Risk is the mean over the strategies that the agent "
+        "played in the benchmark: a sample, with no interval. The learner's figure is from “Opponents that "
+        "fight back”; the benchmark meets it in matches of another length.",
+        details=once_a_row(details),
     )
 
 
@@ -104,11 +123,17 @@ def _controls(folder: Path, models: Sequence[str]) -> Table:
         "A model beats a control if it earns more by more than the 95% interval of the difference. With "
         "shuffled descriptions it is told of an opponent drawn at random. Its own lookup has no model: for "
         "each read it plays the policies that labelled the model's training data.",
+        folded_under="Do the language models beat their controls?",
     )
 
 
-def blocks(folder: Path, models: Sequence[str]) -> Iterator[Block]:
+def blocks(
+    folder: Path,
+    models: Sequence[str],
+    names: Mapping[str, About] = SMALL_GAMES,
+    notes: Notes = lambda agent, column: "",
+) -> Iterator[Block]:
     """`folder` holds one game's reports, and `models` names its language models."""
-    yield _gain_and_risk(folder)
+    yield _gain_and_risk(folder, names, notes)
     if models:
         yield _controls(folder, models)

@@ -1,12 +1,16 @@
 """The hold'em section of the report, from the files under reports/holdem."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from soulread.arena.holdem.config import HoldemConfig
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text, with_interval
+from soulread.reporting.pages.blocks import Block, Detail, Heading, Picture, Table, Terms, Text, with_interval
+from soulread.reporting.pages.marks import MARKS, marks_by_column
 from soulread.reporting.report.holdem_residual import residual_blocks
 from soulread.reporting.report.holdem_risk import (
     draw_gain_against_risk,
@@ -14,6 +18,7 @@ from soulread.reporting.report.holdem_risk import (
     read_bounds,
     read_results,
 )
+from soulread.reporting.report.names import ATTACKERS, BOTS, HOLDEM
 
 NOTHING = "n/a"
 PHASE_NAMES = {
@@ -50,6 +55,7 @@ def match_table(folder: Path) -> Table:
     return Table(
         _grid(matches, [f"{mbb} ({rate:.0%})" for mbb, rate in won], "opponent"),
         f"mbb a hand over {matches['hands'].iloc[0]:,} hands, with the share of hands won.",
+        details=marks_by_column(matches, "opponent", "mbb_per_hand", digits=0),
     )
 
 
@@ -60,7 +66,11 @@ def cross_play_table(folder: Path) -> Table:
     caption = (
         f"What the row wins from the column, in mbb a hand. Each pair played one match of {hands} hands."
     )
-    return Table(grid[["player", *grid["player"]]], caption)
+    # By the root, or one rout would leave every other cell blank.
+    shares = results["mbb_per_hand"] / max(results["mbb_per_hand"].abs().max(), 1)
+    shades = zip(results["agent"], results["opponent"], np.sign(shares) * shares.abs() ** 0.5, strict=True)
+    details = {(agent, opponent): Detail(shade=shade) for agent, opponent, shade in shades}
+    return Table(grid[["player", *grid["player"]]], caption, details=details)
 
 
 def bounds_table(bounds: pd.DataFrame, rules: Rules = DEFAULT_RULES) -> Table:
@@ -107,8 +117,8 @@ def _risk_blocks(reports: Path, bounds: pd.DataFrame) -> list[Block]:
         Picture(picture, "Up and to the left is better. Bars are 95% intervals."),
         Table(
             pd.DataFrame(columns),
-            "mbb a hand. A risk is a lower bound. Only the blueprint meets the true best response, so the "
-            "others' risks are understated beside it.",
+            "mbb a hand. A risk is the most that any attacker won, which is a lower bound. Only the "
+            "blueprint meets the true best response, so the others' risks are understated beside it.",
         ),
     ]
 
@@ -182,7 +192,8 @@ def _phase_tables(folder: Path) -> list[Block]:
         ),
         Table(
             pd.DataFrame(behaviour),
-            "Exact percentages of the logged play, and the accuracy of two predictors.",
+            "Exact percentages of the logged play, and the accuracy of two predictors. VPIP is how often it "
+            "enters the pot, PFR raises before the flop, AFq bets or raises, and WTSD goes to showdown.",
         ),
     ]
 
@@ -201,23 +212,30 @@ def _advice_blocks(folder: Path) -> list[Block]:
     return [Table(themes, caption)]
 
 
+def _introductions(about: Mapping[str, str], names: Iterable[str]) -> Terms:
+    return Terms({name: f"It {about[name]}." for name in names if name in about})
+
+
 def blocks(reports: Path, config: HoldemConfig | None = None) -> list[Block]:
     """Also draws gain against risk into reports/pictures."""
     folder, rules = reports / "holdem", config.rules if config else DEFAULT_RULES
     bounds = read_bounds(folder, config.attacked if config else None)
+    matches = match_table(folder)
     return [
         Heading("No-limit hold'em", level=2),
         Text(
             f"Heads-up, with {rules}. Results are in thousandths of a big blind (mbb) a hand, with 95% "
-            "intervals. 'blueprint' is CFR on an abstraction. 'adaptive' starts as the blueprint and moves "
-            "toward a counter to its opponent. 'ppo' is trained in a league, which was shaped by its results "
-            "against equity-bot: that is a validation opponent. 'paper' is the actor-critic of Bluffing with "
-            "Precision. The share of hands won says little about chips: compare the two in each cell."
+            "intervals over the deals. The league of ppo was shaped by its results against equity-bot, so "
+            "that is a validation opponent."
         ),
-        match_table(folder),
-        Picture(folder / "cross-play.png", "Every agent against every other."),
+        _introductions(HOLDEM | BOTS, HOLDEM | BOTS),
+        Heading("Against the bots"),
+        replace(matches, caption=f"{matches.caption} That share says little about chips. {MARKS}"),
+        Heading("Every agent against every other"),
+        cross_play_table(folder),
         *_risk_blocks(reports, bounds),
         Heading("How exploitable"),
+        _introductions(ATTACKERS, bounds["attacker"]),
         bounds_table(bounds, rules),
         _budget_table(bounds),
         Heading("Strong players with a leak"),

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from soulread.core.plots import figure
+from soulread.core.plots import panels
+from soulread.reporting.pages.looks import look
+from soulread.reporting.pages.point_labels import Label, label_points
 from soulread.reporting.report.holdem_plots import SHOWN_AS
 
 GAINS = {"leaks": "From strong players with a leak (held out)", "bots": "From the four bots"}
-TICKS = -1000, -250, 0, 250, 1000, 5000, 30_000
+TICKS = -1000, 0, 500, 3000, 30_000
 TABLES_ONLY = "true-best-response"
 LINEAR_UP_TO = 500  # mbb. Beyond it the axis of risk is logarithmic.
 
@@ -17,6 +19,11 @@ LINEAR_UP_TO = 500  # mbb. Beyond it the axis of risk is logarithmic.
 def read_results(path: Path) -> pd.DataFrame:
     """With the PPO agent under its telling name."""
     return pd.read_csv(path).replace({"agent": SHOWN_AS, "opponent": SHOWN_AS})
+
+
+def declared_as(agent: str) -> str:
+    """Its name in the files, where `read_results` gives the one that is shown."""
+    return next((name for name, shown in SHOWN_AS.items() if shown == agent), agent)
 
 
 def read_bounds(folder: Path, attacked: Iterable[str] | None = None) -> pd.DataFrame:
@@ -27,7 +34,11 @@ def read_bounds(folder: Path, attacked: Iterable[str] | None = None) -> pd.DataF
         else [folder / f"attacks/{n}.csv" for n in attacked]
     )
     files = [folder / "exploit.csv", *own, folder / "true-best-response.csv"]
-    tables = [read_results(file) for file in files if file.is_file()]
+    tables = [
+        read_results(file).assign(file=file.relative_to(folder).as_posix())
+        for file in files
+        if file.is_file()
+    ]
     bounds = pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
     return bounds.drop_duplicates(["agent", "attacker"])
 
@@ -55,27 +66,24 @@ def gain_and_risk(folder: Path, bounds: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw_gain_against_risk(points: pd.DataFrame, path: Path) -> None:
-    with figure(path, 9, 4) as canvas:
-        for axes, (gain, title) in zip(canvas.subplots(1, 2, sharex=True), GAINS.items(), strict=True):
-            for row, marker in zip(points.to_dict("records"), "osD^", strict=False):
-                style = {"yerr": row[f"{gain}_ci95"], "fmt": marker, "capsize": 2}
-                shared = axes.errorbar(
-                    row["shared_risk"], row[gain], xerr=row["shared_risk_ci95"], **style, label=row["agent"]
-                )
+    with panels(path) as sheet:
+        for gain, title in GAINS.items():
+            axes, labels = sheet.panel(title, 3.2), []
+            for row in points.to_dict("records"):
+                style = {"yerr": row[f"{gain}_ci95"], "fmt": "o", "ms": 5, "color": look(row["agent"]).colour}
+                axes.errorbar(row["shared_risk"], row[gain], xerr=row["shared_risk_ci95"], **style)
+                labels.append(Label(row["shared_risk"], row[gain], row["agent"], style["color"]))
                 if row["attacker"] == TABLES_ONLY:  # Apart, or those that it cannot attack seem safer.
-                    style |= {"color": shared[0].get_color(), "markerfacecolor": "white"}
-                    label = f"{row['agent']}, against the\ntrue best response"
-                    axes.errorbar(row["risk"], row[gain], xerr=row["risk_ci95"], **style, label=label)
+                    axes.errorbar(row["risk"], row[gain], xerr=row["risk_ci95"], mfc="white", **style)
+                    labels.append(
+                        Label(row["risk"], row[gain], row["agent"], style["color"], "true best response")
+                    )
             axes.axhline(0, color="grey", linewidth=0.5)
             axes.axvline(0, color="grey", linewidth=0.5)
             axes.set_xscale("symlog", linthresh=LINEAR_UP_TO)
+            axes.margins(0.08, 0.15)
             axes.set_xticks([tick for tick in TICKS if axes.get_xlim()[0] <= tick <= axes.get_xlim()[1]])
             axes.xaxis.set_major_formatter("{x:,.0f}")
             axes.yaxis.set_major_formatter("{x:,.0f}")
-            axes.set_title(title)
-        canvas.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-        canvas.supylabel("Gain (mbb a hand)", fontsize=9)
-        canvas.supxlabel(
-            f"Risk: the most that any attacker won (mbb a hand, logarithmic beyond {LINEAR_UP_TO})",
-            fontsize=9,
-        )
+            axes.set(xlabel=f"Risk (mbb a hand, log scale past {LINEAR_UP_TO})", ylabel="Gain (mbb a hand)")
+            label_points(axes, [label for label in labels if pd.notna(label.x)])

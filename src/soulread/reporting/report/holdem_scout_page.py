@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from soulread.core.errors import printable
 from soulread.core.files import StrPath, write_text
-from soulread.core.plots import figure
+from soulread.core.plots import panels
 from soulread.holdem.cards import RANKS
 from soulread.reporting.pages.blocks import Block, Heading, Picture, Table, Text
 from soulread.reporting.pages.html import render_page
@@ -56,13 +55,20 @@ def _draw_winnings(path: Path, lines: dict[str, Any]) -> None:
     plain = results["The player"]
     hands = np.unique(np.linspace(0, plain.size, MOST_POINTS).astype(int))
     reach = Z * plain.std() * np.sqrt(hands)
-    with figure(path, 9, 3) as canvas:
-        axes = canvas.subplots()
-        axes.fill_between(hands, -reach, reach, color="0.9", label="Where 95% of break-even players would be")
+    with panels(path) as sheet:
+        axes = sheet.panel()
+        axes.fill_between(hands, -reach, reach, color="0.9")
         for label, values in results.items():
-            axes.plot(hands, np.concatenate([[0], np.cumsum(values)])[hands], label=label)
+            (line,) = axes.plot(hands, np.concatenate([[0], np.cumsum(values)])[hands], linewidth=1.2)
+            sheet.key(label, line.get_color())
+        sheet.key("Where 95% of break-even players would be", "0.9", dash="")
         axes.set(xlabel="Hands", ylabel="Big blinds so far")
-        axes.legend()
+        axes.locator_params("x", nbins=5)
+
+
+def _few_digits(count: int) -> str:
+    """At most three characters, which is what a cell holds."""
+    return str(count) if count < 1000 else f"{min(count // 1000, 99)}k"
 
 
 def _starting_hands(path: Path, summary: dict[str, Any]) -> Iterator[Block]:
@@ -82,8 +88,8 @@ def _starting_hands(path: Path, summary: dict[str, Any]) -> Iterator[Block]:
 
 def _draw_chart(path: Path, rows: dict[str, dict[str, Any]]) -> None:
     ranks = RANKS[::-1]
-    with figure(path, 7, 7.2) as canvas:
-        axes = canvas.subplots()
+    with panels(path) as sheet:
+        axes = sheet.panel(height=4.4)
         for y, x in np.ndindex(13, 13):
             name = ranks[min(x, y)] + ranks[max(x, y)] + ("" if x == y else "s" if x > y else "o")
             row, left = rows.get(name), float(x)
@@ -94,11 +100,11 @@ def _draw_chart(path: Path, rows: dict[str, dict[str, Any]]) -> None:
                 width = count / sum(counts)
                 axes.barh(y, width, 1, left, align="edge", color=COLOURS[label])
                 left += width
-            text, colour = (f"{name}\n{row['seen']:,}", "black") if row else (name, "0.7")
-            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, fontsize=8)
+            text, colour = (f"{name}\n{_few_digits(row['seen'])}", "black") if row else (name, "0.55")
+            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, fontsize=7.6)
         axes.hlines(range(14), 0, 13, color="0.55", linewidth=0.6, clip_on=False)
         axes.vlines(range(14), 0, 13, color="0.55", linewidth=0.6, clip_on=False)
-        axes.set(xlim=(0, 13), ylim=(13, 0), aspect="equal")
+        axes.set(xlim=(0, 13), ylim=(13, 0))
         axes.set_axis_off()
-        keys = [Patch(color=colour, label=label) for label, colour in COLOURS.items()]
-        canvas.legend(handles=keys, loc="outside upper center", ncols=3)
+        for label, colour in COLOURS.items():
+            sheet.key(label, colour, dash="")

@@ -7,10 +7,23 @@ import pandas as pd
 
 from soulread.games.specs import game_spec
 from soulread.reporting import benchmark_page
-from soulread.reporting.pages.blocks import Block, Heading, Text
+from soulread.reporting.pages.blocks import Block
 from soulread.reporting.pages.html import render_page
-from soulread.reporting.report import appendix, fights, games, headline, holdem
+from soulread.reporting.report import (
+    appendix,
+    checks,
+    explorer,
+    fights,
+    games,
+    glance,
+    headline,
+    holdem,
+    provenance,
+)
+from soulread.reporting.report.seeds import SeedNotes
 from soulread.settings.schema import Settings
+
+PURPOSE = "What agents win by reading an opponent, and what they risk."
 
 
 def headlines(reports: Path, settings: Settings) -> dict[str, Any]:
@@ -23,29 +36,21 @@ def headlines(reports: Path, settings: Settings) -> dict[str, Any]:
     return metrics | {"mbb_vs_equity_bot": matches.set_index("agent")["mbb_per_hand"].round().to_dict()}
 
 
-def _summary(reports: Path, settings: Settings) -> list[Block]:
-    agents = [agent for game in settings.games for agent in headline.overall(reports / game).index]
-    blocks: list[Block] = [Heading("At a glance", level=2)]
-    blocks.append(
-        Text(
-            f"± is a 95% interval, and a figure with none is exact unless its caption says otherwise. "
-            f"{headline.about(agents)}".strip()
-        )
-    )
-    for game in settings.games:
-        blocks.append(Heading(game_spec(game).title))
-        blocks += headline.blocks(reports / game, games.language_models(settings, game))
-    return [*blocks, Heading("No-limit hold'em against four bots"), holdem.match_table(reports / "holdem")]
-
-
 def render_report(reports: Path, settings: Settings) -> str:
     """Also draws the heat maps and curves into reports/pictures."""
-    blocks = _summary(reports, settings)
+    seeds = SeedNotes(reports)
+    blocks: list[Block] = [
+        *glance.blocks(reports, settings, seeds),
+        *explorer.blocks(reports, settings, seeds),
+    ]
     titles = {game: game_spec(game).title for game in settings.games}
     blocks += benchmark_page.report_blocks(reports, titles)
     for game in settings.games:
         blocks += games.blocks(reports, game, settings)
     blocks += fights.blocks(reports, settings)
     blocks += holdem.blocks(reports, settings.holdem)
+    blocks += checks.blocks(reports, settings)
     blocks += appendix.blocks(reports, titles)
-    return render_page("soulread results", f"Preset {settings.preset}, seed {settings.seed}.", blocks)
+    blocks += provenance.blocks(reports)
+    subtitle = f"{PURPOSE} Preset {settings.preset}, seed {settings.seed}."
+    return render_page("soulread results", subtitle, blocks, code_spans=True)

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from soulread.core.plots import figure
+from soulread.core.plots import figure, panels
 from soulread.games.sequence_form import SEATS
+from soulread.reporting.pages.looks import look
 
 PANELS = {
     "reward": "Reward",
@@ -35,8 +36,8 @@ def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, li
     gains = [table - table.loc["gto"] for table in tables]
     limit = max(max(gain.abs().max(axis=None) for gain in gains), 1e-9)
     with figure(path, max(10, 2.5 + 1.1 * tables[0].shape[1]), 1.3 + 0.34 * len(tables[0])) as canvas:
-        panels = canvas.subplots(1, 2, sharey=True)
-        for seat, axes, table, gain in zip(SEATS, panels, tables, gains, strict=True):
+        halves = canvas.subplots(1, 2, sharey=True)
+        for seat, axes, table, gain in zip(SEATS, halves, tables, gains, strict=True):
             image = axes.imshow(gain, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
             for (row, column), chips in np.ndenumerate(table):
                 colour = "white" if abs(gain.iloc[row, column]) > 0.6 * limit else "black"
@@ -49,13 +50,14 @@ def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, li
                     va="center",
                     color=colour,
                     size=8,
+                    in_layout=False,
                 )
             slant = {"rotation": 30, "ha": "right"} if len("".join(table.columns)) > 45 else {}
             axes.set_xticks(range(table.shape[1]), table.columns, size=8, **slant)
             axes.set_yticks(range(len(table)), table.index)
             axes.set_title(f"Chips a hand in seat {seat}")
             axes.spines[:].set_visible(False)
-        canvas.colorbar(image, ax=panels, label="Gain over gto")
+        canvas.colorbar(image, ax=halves, label="Gain over gto")
 
 
 def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
@@ -63,15 +65,13 @@ def draw_curves(path: Path, curves: Mapping[str, pd.DataFrame]) -> None:
     trained = {phase for curve in curves.values() for phase in curve["phase"]}
     phases = {column: "supervised" if column == "loss" else "grpo" for column in PANELS}
     shown = [column for column in PANELS if phases[column] in trained] or ["loss"]
-    rows, columns = (2, 3) if len(shown) > 1 else (1, 1)
-    with figure(path, 10, 2.6 * rows) as canvas:
-        for place, column in enumerate(shown, start=1):
-            axes, title, phase = canvas.add_subplot(rows, columns, place), PANELS[column], phases[column]
-            for number, (agent, curve) in enumerate(curves.items()):
-                mean = curve[curve["phase"] == phase].groupby("step")[column].mean()
-                axes.plot(
-                    mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), line_style(number), label=agent
-                )
-            axes.set(title=title, xlabel="Step")
+    with panels(path) as sheet:
+        for column in shown:
+            axes = sheet.panel(PANELS[column], 2.1, is_plain=True)
+            for agent, curve in curves.items():
+                mean = curve[curve["phase"] == phases[column]].groupby("step")[column].mean()
+                colour, dash = look(agent)
+                axes.plot(mean.rolling(SMOOTHING_STEPS, min_periods=1).mean(), color=colour, linestyle=dash)
+                sheet.key(agent, colour, dash)
+            axes.set_xlabel("Step")
             axes.ticklabel_format(useOffset=False)
-        canvas.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
