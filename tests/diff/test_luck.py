@@ -12,12 +12,15 @@ import pytest
 from click.testing import CliRunner
 
 import soulread
+from benchmarks import gate
 from soulread.cli import soulread as command
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_json, write_csv, write_json
 from soulread.core.git import git
 from soulread.core.params import read_params, read_yaml, template_root
 from soulread.reporting.diff.api import compare
+from soulread.reporting.diff.changes import Side
+from soulread.reporting.diff.revisions import Revision, open_revisions
 from soulread.reporting.results.declaration import built_in, files_in
 from soulread.reporting.results.measures import all_measures
 from soulread.reporting.results.reading import read_figures
@@ -291,3 +294,35 @@ def test_the_default_spread_holds_for_no_smoke_agent_and_outlives_a_default_writ
     default, smoke, same = map(Training, (params, read_params(tmp_path), written))
     for trained in trained_headlines(params).values():
         assert default.difference(smoke, trained.keys) and not default.difference(same, trained.keys)
+
+
+def test_the_gates_benchmark_judges_revisions_as_the_diff_does(measured):
+    write_run(3, 0.05)
+    commit("bad")
+    runs = gate.read_runs([Revision(Side("", None), Path.cwd())])
+    with open_revisions(Path.cwd(), ["s0", "s1", "s2"]) as opened:
+        healthy = gate.read_runs(opened)
+    assert [r.trained.agents for r in gate.gate(healthy[0], runs[0], healthy)] == [("model",)]
+    assert len(compare("s0", "bad").regressions) == 1
+    # In half of the six ordered pairs, the later run is worse by more than the deals explain.
+    printed = CliRunner().invoke(gate.main, ["revisions", "s0", "s1", "s2"], catch_exceptions=False).stdout
+    assert printed.split()[-6:] == ["0", "of", "6", "3", "of", "6"]
+
+
+def test_results_with_no_lock_are_still_compared(workspace):
+    write_run(2, gto=0.02)
+    Path("dvc.lock").unlink()
+    assert verdicts("s2")["gto"] == ("exact", True)
+
+
+def test_a_users_own_trained_results_get_a_spread(workspace):
+    measures = {"score": {"interval": "exact", "better": "higher", "headline": True}}
+    entry = {"trained": True, "tables": [{"title": "Mine", "name": "{agent}", "measures": measures}]}
+    write_json("reports/declared.yaml", {"mine/*.csv": entry})
+    for seed, score in enumerate([10, 11, 12, 9]):
+        write_run(seed)
+        write_csv("reports/mine/scores.csv", pd.DataFrame({"agent": ["-mine"], "score": [score]}))
+        commit(f"m{seed}")
+    assert verdicts("m0") == {"'-mine": ("cannot tell", False)}
+    soulread.spread(["m0", "m1", "m2"])
+    assert verdicts("m0") == {"'-mine": ("within noise", False)}

@@ -94,7 +94,7 @@ def test_a_server_that_is_not_there_is_named(toy):
 
 
 def test_a_sweep_shares_stages_and_gives_intervals_over_seeds(client):
-    done = client.run("sweep", "--vary", "learner.skill=1,3", "--seeds", "0,2", "--json")
+    done = client.run("sweep", "--vary", "learner.skill=1,3", "--seeds", "0,2", "--spread", "--json")
     sweep = json.loads(done.out())
     # Strength is (10 + seed) * skill, and Student's t with one degree of freedom is 12.706.
     assert [(row["params"], row["mean"], row["ci95"]) for row in sweep["summary"]] == [
@@ -104,4 +104,10 @@ def test_a_sweep_shares_stages_and_gives_intervals_over_seeds(client):
     assert [len(client.calls(stage)) for stage in ("holdem_side", "deal", "train")] == [1, 2, 4]
     listed = client.run("exp", "list", "--name-only", module="dvc").out().split()
     assert sorted(listed) == [run["experiment"] for run in sweep["runs"]] and len(listed) == 4
-    assert client.git("status", "--porcelain") == ""
+    assert client.git("status", "--porcelain", "-uall").split()[1::2] == sweep["spread"]["files"]
+    assert [row["values"] for row in sweep["spread"]["figures"]] == [[10, 12]]
+    [row] = sweep["differences"]  # 20 and 24.
+    assert (row["difference"], row["ci95"]) == (22, pytest.approx(2 * 12.706, abs=1e-2))
+    assert (row["verdict"], row["seeds_to_settle"]) == ("open", 3)
+    [result] = json.loads(client.run("diff", *sweep["groups"].values(), "--json").out())["results"]
+    assert (result["change"], result["covers"]) == (22, "seeds and deals")

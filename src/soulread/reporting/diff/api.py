@@ -102,8 +102,9 @@ def _compared(before: Group, after: Group, workspace: Path, stages: Collection[s
     situations, missing = situation_changes(old, new) if is_pair else ([], [])
     differing, same = uncompared(old, new)
     doubts += [_if_undeclared(differing, "not compared, though the sides differ")]
-    doubts += [None if results or unchanged else "The two sides have no stage with results in common."]
     doubts += map(_if_absent, (*before, *after))
+    if not (results or unchanged or any(doubts)):
+        doubts.append("The two sides have no stage with results in common.")
     notes += [_if_unmeasured(results), _if_undeclared(same, "not compared"), *missing]
     notes += machine_notes(old, new, stages)
     return Diff(

@@ -45,8 +45,15 @@ def outdated_stages(revision: Revision) -> list[str]:
 
 
 def never_ran(revision: Revision, other: Revision) -> list[str]:
-    """The stages of its own pipeline that it has no record of, and that the other revision ran."""
-    return [name for name in other.stages if name not in revision.stages and makes_results(revision, name)]
+    """The stages of its pipeline that the other revision ran, and of which it has no record and no result."""
+    files = [f"reports/{file}" for file in revision.report_files]
+    return [
+        name
+        for name, stage in other.stages.items()
+        if name not in revision.stages
+        and makes_results(revision, name)
+        and not any(_is_within(file, _hashes(stage, "outs")) for file in files)
+    ]
 
 
 def _outputs(revisions: Sequence[Revision], stage: str) -> set[str]:

@@ -16,6 +16,7 @@ from pydantic_core import to_jsonable_python
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_json, write_csv, write_json
 from soulread.core.params import Config, validate
+from soulread.reporting.results.declaration import path_pattern
 from soulread.reporting.results.measures import Measure
 from soulread.reporting.results.reading import read_cells
 
@@ -41,9 +42,11 @@ class FigureKey(NamedTuple):
 
     @property
     def folder(self) -> str:
-        """Where its spread is kept, under reports/."""
-        first, slash, _ = self.file.partition("/")
-        return first if slash and not {"*", "{"} & set(first) and first != ".." else ""
+        """Where its spread is kept, under reports/: never where it would be taken for a result."""
+        first, slash, rest = self.file.partition("/")
+        is_plain = slash and first != ".." and not {"*", "{"} & set(first)
+        is_taken = any(path_pattern(rest).fullmatch(name) for name in (FIGURES_FILE, PARAMS_FILE))
+        return first if is_plain and not is_taken else ""
 
 
 class Runs(Config):
