@@ -15,12 +15,12 @@ from soulread.reporting.results.reading import Estimate
 
 TOP = 5
 MAX_CELL = 100
-INTERVALS = "A figure's ± is its 95% interval. Luck is how far a rerun can move any one of so many figures."
+INTERVALS = "± is a 95% interval. Luck is how far a rerun can move a figure, given how many are compared."
 # Each explains a word that the tables may use.
 LEGEND = {
     "exact": "Exact: nothing was sampled.",
-    "deals": "Luck in the deals alone holds for agents that are untrained, or the same on both sides.",
-    "seeds and deals": "Luck in the seeds is that of training and of the deals.",
+    "deals": "Deals: only the cards' luck is counted.",
+    "seeds and deals": "Seeds: luck in training is counted too.",
     "one side's seeds and deals": "Where only one side has several seeds, they stand for both.",
     "cannot tell": "Cannot tell: the deals do not explain it, but luck in training may.",
 }
