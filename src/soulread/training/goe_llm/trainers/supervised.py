@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from zlib import crc32
 
 import numpy as np
@@ -49,10 +49,15 @@ class Fit:
 
     def batches(self) -> Iterator[list[Example]]:
         lm, examples, config = self._lm, self._examples, self.config
+        draws, size = config.steps * config.prompts, self._limits.micro_batch
         if self._use_labels:
-            draws, size = config.steps * config.prompts, self._limits.micro_batch
             run_frozen_blocks(lm, examples, draws, size, lambda e: [*chain(*_reply_parts(lm, e))])
-        return batches(examples, config.prompts, self._order, RUN_LENGTH if self._use_labels else 1)
+            return batches(examples, config.prompts, self._order, RUN_LENGTH)
+        # A warm start meets few of the examples, so only those are prepared.
+        endless = batches(examples, config.prompts, self._order)
+        planned = list(islice(endless, config.steps))
+        run_frozen_blocks(lm, [*chain(*planned)], draws, size, lambda e: list(_format_targets(lm, [e])))
+        return chain(planned, endless)
 
     def step(self, step: int, examples: list[Example]) -> dict[str, float]:
         lm, total = self._lm, 0.0
