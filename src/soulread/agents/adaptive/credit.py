@@ -73,6 +73,13 @@ def settle(
     return floor, mean
 
 
+@njit(cache=True)
+def _copy(source: Floats, target: Floats) -> None:
+    """numba's own assignment of arrays takes seconds to compile, and is slower."""
+    for i in range(source.size):
+        target[i] = source[i]
+
+
 @njit(cache=True, error_model="numpy")
 def choose(
     view: View,
@@ -91,12 +98,17 @@ def choose(
     first is the equilibrium. A wager scores its plan's `worth`, plus its mean credit times the match's price.
     """
     plans, credits, floors = wagers
-    winnings = view.chips[view.terminal_start[:-1]] - value
-    guess, sound, plan = np.empty_like(winnings), np.zeros_like(winnings), np.empty(plans.shape[1])
+    size, worst = credits.shape[1], np.inf
+    winnings, guess, sound, plan = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(plans.shape[1])
+    for o in range(size):
+        winnings[o] = view.chips[view.terminal_start[o]] - value
+        worst = min(worst, winnings[o])
     for m in matches:
         stake = stakes[m]
-        if winnings.min() >= -stake:
-            plans[m], credits[m], floors[m] = routes[-1][m], winnings, winnings.min()
+        if worst >= -stake:
+            _copy(routes[-1][m], plans[m])
+            _copy(winnings, credits[m])
+            floors[m] = worst
             continue
         best, low, low_risk = -np.inf, routes[0][m], 0.0
         for leg in range(len(routes)):
@@ -114,7 +126,9 @@ def choose(
                     if floor < -stake:
                         break
                     if gain + prices[m] * mean > best:
-                        best, plans[m], credits[m], floors[m] = gain + prices[m] * mean, plan, sound, floor
+                        best, floors[m] = gain + prices[m] * mean, floor
+                        _copy(plan, plans[m])
+                        _copy(sound, credits[m])
             if risk >= stake:
                 break
             low, low_risk = high, risk

@@ -1,6 +1,7 @@
 """`adaptive`: keeps a belief about the opponent, and best-responds to it."""
 
 import numpy as np
+from numba import njit
 
 from soulread.agents.adaptive.belief import forget, new_belief, observe
 from soulread.agents.adaptive.changes import HAZARD, find_changes, new_challengers
@@ -91,9 +92,16 @@ class Learner:
             refit(seat.view.action_start, seat.prior, belief, stale)
         # One guess at the hidden cards is noisy, and the mean of the latest guesses much less so.
         span = 1 + SMOOTHING * np.sqrt(self.hands - belief.since)
-        self._policies += (belief.mean - self._policies) / span[:, None]
+        _approach(self._policies, belief.mean, span)
         if self.is_due(REPLAN_EVERY):
             self._plans = None
+
+
+@njit(cache=True, error_model="numpy")
+def _approach(policies: Floats, target: Floats, span: Floats) -> None:
+    for m in range(len(policies)):
+        for s in range(policies.shape[1]):
+            policies[m, s] += (target[m, s] - policies[m, s]) / span[m]
 
 
 class Adaptive:

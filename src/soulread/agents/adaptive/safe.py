@@ -19,11 +19,12 @@ import numpy as np
 from soulread.agents.adaptive.credit import Wagers, choose
 from soulread.agents.adaptive.hedge import Hedges, improve
 from soulread.agents.adaptive.learner import Adaptive, Learner
+from soulread.agents.adaptive.view import unsigned
 from soulread.agents.config import BudgetedConfig
 from soulread.games.cfr import solve
 from soulread.games.config import SolverConfig
 from soulread.games.exact import best_response_chips, exploitability
-from soulread.games.sequence_form import Floats, Ints, Policy, realization_plan
+from soulread.games.sequence_form import Floats, Ints, Policy, SequenceForm, realization_plan
 from soulread.opponents.population import Population
 
 STAKE = 0.7  # The share of the bank that a new plan may lose in one hand.
@@ -50,6 +51,7 @@ class Banker:
         regrets = policies * FIRST_REGRET * seat.pot / equilibrium.size
         self._hedges = Hedges(regrets, policies, self._equilibria.copy())
         self._wagers = Wagers(self._equilibria.copy(), credits, np.zeros(matches))
+        self._form = SequenceForm(*map(unsigned, seat.form))
         self._replan(self._matches)
 
     def plans(self) -> Floats:
@@ -67,7 +69,7 @@ class Banker:
     def _replan(self, due: Ints) -> None:
         seat, (believed, worth) = self._learner.seat, self._learner.outlook()
         stakes, prices = self._budget + STAKE * self.bank, PRICE / (self.bank / seat.pot + CUSHION)
-        improve(seat.form, seat.number, self._hedges, worth, due[stakes[due] < self._worst_loss])
+        improve(self._form, seat.number, self._hedges, worth, due[stakes[due] < self._worst_loss])
         routes = self._equilibria, self._hedges.plan, seat.respond(worth)
         # A new array, since the caller may still hold the last hand's plans.
         self._wagers = self._wagers._replace(plans=self._wagers.plans.copy())

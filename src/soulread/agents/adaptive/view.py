@@ -39,7 +39,7 @@ def view_from(game: Game, seat: int) -> View:
         np.argsort(observations, kind="stable"),
     )
     sizes = np.diff(form.action_start)[infosets]
-    return View(
+    view = View(
         action_start=np.cumsum([1, *sizes]),
         owner=np.append(0, np.repeat(np.arange(sizes.size), sizes)),
         before=np.append(0, np.repeat(np.searchsorted(sequences, form.parent[infosets]), sizes)),
@@ -49,3 +49,9 @@ def view_from(game: Game, seat: int) -> View:
         chance=form.chance[order],
         chips=chips_at_terminals(form, seat)[order],
     )
+    return View(*map(unsigned, view))
+
+
+def unsigned(array: np.ndarray) -> np.ndarray:
+    """Of an array of indices. Compiled loops then need not test whether each one counts from the end."""
+    return array.astype(np.uint32) if array.dtype.kind == "i" else array
