@@ -157,15 +157,17 @@ recipes: # Phases run in the order warm_start, supervised, grpo. Leave out those
     trainer: verl
     grpo: {steps: 100, prompts: 512, learning_rate: 1.0e-06, decay: 0, group: 5, min_probability: 0, updates_per_batch: 1, clip: 0.2, kl_coefficient: 0.001, kl_clamp: 10, averaging: sequence}
 
-verl: # The paper's Table 8.
+verl: # The paper's Table 8, but for gpu_memory (0.9) and micro_batch (16), which do not fit: see docs/gpu.md.
   python: .venv-verl/bin/python
   nodes: 1
   gpus_per_node: 2
   tensor_parallel: 2
-  gpu_memory: 0.9
+  gpu_memory: 0.35
   mini_batch: 128
-  micro_batch: 16
+  micro_batch: 2
   flash_attention: false # Faster, but flash-attn must be installed beside verl.
+  save_every: 20
+  check_memory: true
 
 # For no language model, remove these two sections or set each to {}.
 untuned_agents:

@@ -1,4 +1,4 @@
-# Both papers at their own settings. It needs two GPUs and verl (docs/gpu.md), and has never been run.
+# Both papers at their own settings. It needs two GPUs of 80 GB and verl (docs/gpu.md), and has never been run.
 include: [ablations]
 models.main: Qwen/Qwen2.5-3B-Instruct
 models.smaller: Qwen/Qwen2.5-1.5B-Instruct

@@ -2,6 +2,7 @@
 
 from soulread.settings.own_files import check_own_files
 from soulread.settings.schema import load_settings
+from soulread.training.goe_llm.trainers.verl_machine import require_verl
 from stages import run
 
 
@@ -9,8 +10,6 @@ def main() -> None:
     settings = load_settings()
     check_own_files(settings)
     if any(settings.recipes[agent.recipe].trainer == "verl" for agent in settings.trained_agents.values()):
-        from soulread.training.goe_llm.trainers.verl import require_verl  # It brings pandas, which is slow.
-
         require_verl(settings.verl)
 
 

@@ -25,6 +25,7 @@ ReadKind = Literal["none", "style", "uncertain", "tendencies"]
 Few = Annotated[int, Field(ge=1, le=4096)]
 # For a mixture that gives no matchups. Counters to every style may well beat each other in a ring.
 GENERATED_MIXTURE = {"read": "style", "rows": 20_000, "explore": 0.3, "allow_cycles": True}
+SAVE_EVERY = 20
 
 
 class StyleConfig(Config):
@@ -241,6 +242,10 @@ class VerlConfig(Config):
     mini_batch: Size = Field(description="Prompts in one update.")
     micro_batch: Size = Field(description="Replies in one pass on one GPU.")
     flash_attention: bool = Field(description="Faster, but flash-attn must be installed beside verl.")
+    save_every: Size = Field(default=SAVE_EVERY, description="Steps between checkpoints.")
+    check_memory: bool = Field(
+        default=True, description="Refuse settings that are [estimated](gpu.md#memory) not to fit the GPUs."
+    )
 
 
 class AgentConfig(Config):

@@ -6,9 +6,7 @@ import pandas as pd
 
 from soulread.core.jobs import UNRECORDED, Job
 from soulread.games.game import Game
-from soulread.llm.loading import load_tokenizer
 from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig, VerlConfig
-from soulread.training.goe_llm.trainers.examples import check_prompt_length
 from soulread.training.goe_llm.trainers.local import train_locally
 from soulread.training.goe_llm.trainers.verl import train_with_verl
 
@@ -26,16 +24,12 @@ def train_runs(
     job: Job = UNRECORDED,
 ) -> pd.DataFrame:
     """Train `base` once for each output folder and seed in `runs`, and return the curves."""
-    rows = pd.read_parquet(mixture / "train.parquet")
     if recipe.trainer == "verl" and recipe.grpo:
-        # verl's own `truncation: error` lets a long prompt through.
-        chats = [list(chat) for chat in rows.drop_duplicates(["description", "situation"])["prompt"]]
-        tokens = load_tokenizer(base).apply_chat_template(chats, add_generation_prompt=True)["input_ids"]
-        check_prompt_length(max(map(len, tokens)), limits.max_prompt_tokens)
         curves = [train_with_verl(base, mixture, recipe.grpo, limits, verl, *run) for run in runs.items()]
         for folder, curve in zip(runs, curves, strict=True):
             job.tracker.curves(f"{folder.name} grpo", curve.drop(columns="phase").to_dict("records"), "step")
     else:
+        rows = pd.read_parquet(mixture / "train.parquet")
         curves = list(train_locally(base, game, rows, recipe, limits, runs, job))
     numbered = pd.concat(curve.assign(run=number) for number, curve in enumerate(curves))
     return numbered.reindex(columns=["run", "phase", "step", *SCORES])

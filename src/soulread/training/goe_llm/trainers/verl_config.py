@@ -1,22 +1,28 @@
 """A recipe as overrides of verl's `ppo_trainer` config. The fixed ones are the paper's Tables 7 and 8."""
 
 import json
+import math
+import os
 from pathlib import Path
 from typing import Any
 
+from soulread.core.errors import SoulreadError
 from soulread.training.goe_llm import rewards
+from soulread.training.goe_llm.config import SAVE_EVERY as SAVE_EVERY
 from soulread.training.goe_llm.config import GrpoConfig, LanguageModelConfig, VerlConfig
 
 AVERAGING = {"sequence": "seq-mean-token-mean", "token": "token-mean"}
-SAVE_EVERY = 20
 VALIDATE_EVERY = 10
 VALIDATION_ROWS = 512
+STORAGE_UNITS = 1  # Of TransferQueue, through which replies pass. Each reserves a CPU, and verl asks for 8.
+CPUS_PER_GPU = 3
+MOST_WORKERS = 8
 
 
 def overrides(
     base: str, mixture: Path, grpo: GrpoConfig, limits: LanguageModelConfig, verl: VerlConfig, seed: int
 ) -> list[str]:
-    """Everything but where the output goes: the checkpoint folder is named after these."""
+    """Everything but where the output goes and what depends on the machine."""
     actor = {
         "optim.lr": grpo.learning_rate,
         "ppo_epochs": grpo.updates_per_batch,
@@ -57,6 +63,8 @@ def overrides(
         "data.max_response_length": limits.max_reply_tokens,
         "data.filter_overlong_prompts": False,
         "data.truncation": "error",
+        # Rows are only read, and a checkpoint could not resume with another number.
+        "data.dataloader_num_workers": 0,
         "data.seed": seed % 2**31,
         "reward.custom_reward_function.path": str(Path(rewards.__file__).resolve()),
         "reward.custom_reward_function.name": rewards.compute_score.__name__,
@@ -67,15 +75,66 @@ def overrides(
         # verl stops at whichever comes first, and an epoch has at least one step.
         "trainer.total_epochs": grpo.steps,
         "trainer.total_training_steps": grpo.steps,
-        "trainer.save_freq": SAVE_EVERY,
+        "trainer.save_freq": verl.save_every,
         "trainer.max_actor_ckpt_to_keep": 2,
         "trainer.test_freq": VALIDATE_EVERY,
+        "transfer_queue.backend.SimpleStorage.num_data_storage_units": STORAGE_UNITS,
     }
     if not verl.flash_attention:
         settings["+actor_rollout_ref.model.override_config.attn_implementation"] = "sdpa"
     if verl.nodes > 1:
         settings["+ray_kwargs.ray_init.address"] = "auto"
     return [_override(key, value) for key, value in settings.items()]
+
+
+def learning_settings(
+    grpo: GrpoConfig, limits: LanguageModelConfig, verl: VerlConfig, seed: int
+) -> list[Any]:
+    """What a checkpoint must share with the run that resumes it. What only saves memory may differ."""
+    ranks = verl.nodes * verl.gpus_per_node
+    return [grpo.model_dump(), limits.max_reply_tokens, min(verl.mini_batch, grpo.prompts), ranks, seed]
+
+
+def reserved_cpus(verl: VerlConfig) -> int:
+    """A node's most: for its GPUs, TransferQueue's storage and controller, and one to start tasks."""
+    return CPUS_PER_GPU * verl.gpus_per_node + STORAGE_UNITS + 2
+
+
+def machine_overrides(verl: VerlConfig) -> list[str]:
+    if verl.nodes > 1:
+        return []
+    # Each of these workers is a process that loads torch.
+    workers = min(MOST_WORKERS, math.ceil((os.cpu_count() or 1) / 4))
+    settings = {
+        "actor_rollout_ref.rollout.agent.num_workers": workers,
+        "reward.num_workers": workers,
+        # Only a count. Left at the machine's cores it can be too small, and verl then waits for ever.
+        "ray_kwargs.ray_init.num_cpus": reserved_cpus(verl),
+        "+ray_kwargs.ray_init.address": "local",
+        "+ray_kwargs.ray_init.include_dashboard": False,
+    }
+    return [_override(key, value) for key, value in settings.items()]
+
+
+def check_batches(grpo: GrpoConfig, verl: VerlConfig, rows: int) -> None:
+    """verl splits replies only into equal parts, and finds out that it cannot during its first step."""
+    ranks, mini_batch = verl.nodes * verl.gpus_per_node, min(verl.mini_batch, grpo.prompts)
+    if rows < grpo.prompts:
+        raise SoulreadError(f"A step takes {grpo.prompts} prompts, but the mixture has {rows} training rows.")
+    if ranks % verl.tensor_parallel:
+        raise SoulreadError(f"verl.tensor_parallel must divide the {ranks} GPUs.")
+    # verl fills a step up to whole updates.
+    updates = math.ceil(grpo.prompts / mini_batch)
+    for what, replies, at_once in (
+        ("A step", grpo.prompts * grpo.group, 1),
+        ("An update", mini_batch * grpo.group, verl.micro_batch),
+        ("A step", updates * mini_batch * grpo.group, 2 * verl.micro_batch),
+    ):
+        if replies % (ranks * at_once):
+            raise SoulreadError(
+                f"{what} has {replies} replies, which {ranks} GPUs cannot take {at_once} at a time. "
+                "Change verl.micro_batch, verl.mini_batch or the recipe's prompts."
+            )
 
 
 def output_overrides(checkpoints: Path, log: Path) -> list[str]:
