@@ -11,7 +11,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-
 # DVC starts each stage as `python`, which must be this environment's.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test test-slow lint docs packaged lock verl bench
+.PHONY: run test test-slow test-verl lint docs packaged lock verl bench
 
 # The stages of `dvc repro`, side by side. Both write the same files.
 run: $(READY)
@@ -21,8 +21,12 @@ run: $(READY)
 test: $(READY)
 	$(PYTEST) -m "not slow"
 
-test-slow: $(READY) .venv-verl-cpu/.ready
-	$(PYTEST) -m slow
+test-slow: $(READY)
+	$(PYTEST) -m "slow and not verl"
+
+# verl, Ray and vLLM on a CPU. A skipped test says why.
+test-verl: $(READY) verl
+	$(PYTEST) -m verl -rs tests/verl
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -49,15 +53,13 @@ SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 	.venv-bench/bin/python -m pip install --quiet --constraint requirements.lock --editable '.[bench]'
 	touch $@
 
-# verl pins its own torch and transformers, so it gets environments of its own: one to train on GPUs,
-# and a lighter one for the contract tests.
-verl:
-	$(PYTHON) -m venv .venv-verl
-	.venv-verl/bin/pip install 'verl[vllm]==$(VERL)'
+# verl pins its own torch and transformers, so it gets an environment of its own, of about 10 GB.
+verl: .venv-verl/.ready
 
-.venv-verl-cpu/.ready:
-	$(PYTHON) -m venv .venv-verl-cpu
-	.venv-verl-cpu/bin/pip install --quiet $$(grep '^torch==' requirements.lock) verl==$(VERL)
+.venv-verl/.ready: requirements-verl.lock
+	test -x .venv-verl/bin/pip || $(PYTHON) -m venv .venv-verl
+	@echo "Installing verl and vLLM, which takes about 7 minutes."
+	.venv-verl/bin/pip install --quiet --constraint $< 'verl[vllm]==$(VERL)'
 	touch $@
 
 # Pins what is installed in .venv. torch loses its build tag, so that each machine gets its own build.

@@ -1,4 +1,4 @@
-"""Our config, files, reward and objective against the real verl. `make test-slow` installs it."""
+"""Our config, files, reward and objective against the real verl. `make test-verl` installs it."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from soulread.commands.gpu_checks import write_tiny_job
-from soulread.core.params import param, template_root
+from soulread.core.params import param
 from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig, VerlConfig
 from soulread.training.goe_llm.objective import (
     clipped_surrogate,
@@ -18,11 +18,12 @@ from soulread.training.goe_llm.objective import (
 )
 from soulread.training.goe_llm.trainers.verl import read_curves
 from soulread.training.goe_llm.trainers.verl_config import AVERAGING, output_overrides, overrides
+from soulread.training.goe_llm.trainers.verl_machine import OLDEST_DRIVER
+from soulread.training.goe_llm.trainers.verl_memory import PER_LOGIT
 
-PYTHON = template_root() / ".venv-verl-cpu/bin/python"
 METRICS = {"critic/score/mean": 0.7, "actor/grad_norm": 2.0, "actor/entropy": 0.4, "actor/kl_loss": 0.01}
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not PYTHON.exists(), reason="run by `make test-slow`")]
+pytestmark = [pytest.mark.slow, pytest.mark.verl]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +45,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def verl(shell, folder, tensors):
+def verl(loopback, verl_python, folder, tensors):
     model = write_tiny_job(folder)
     label = pd.read_parquet(folder / "train.parquet")["reward_model"][0]["ground_truth"]
     limits = param("llm", LanguageModelConfig).model_copy(update={"max_reply_tokens": 512})
@@ -52,7 +53,7 @@ def verl(shell, folder, tensors):
     settings = overrides(model, folder, param("recipes.paper", RecipeConfig).grpo, limits, cluster, seed=1)
     job = {
         "overrides": settings + output_overrides(folder, folder / "log.jsonl"),
-        "tokenizer": "HuggingFaceTB/SmolLM2-135M-Instruct",
+        "tokenizer": model,
         "replies": [
             f"<think>a\nb</think><answer>[{label}]</answer>",
             "<think></think><answer>[x]</answer>",
@@ -61,13 +62,13 @@ def verl(shell, folder, tensors):
         "metrics": METRICS,
     } | {name: tensor.tolist() for name, tensor in tensors.items()}
     (folder / "job.json").write_text(json.dumps(job))
-    shell(
-        PYTHON,
+    loopback.run(
+        verl_python,
         Path(__file__).with_name("ask_verl.py"),
         "job.json",
         "answer.json",
         cwd=folder,
-        VLLM_HOST_IP="127.0.0.1",
+        HF_HUB_OFFLINE="1",
     )
     return json.loads((folder / "answer.json").read_text())
 
@@ -83,14 +84,16 @@ def test_the_composed_config_is_the_papers(verl, folder):
         "data.max_response_length": 512,
         "actor_rollout_ref.actor.optim.lr": 1e-6,
         "actor_rollout_ref.actor.ppo_mini_batch_size": 128,
-        "actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu": 16,
+        "actor_rollout_ref.actor.ppo_micro_batch_size_per_gpu": 2,
         "actor_rollout_ref.actor.use_kl_loss": True,
         "actor_rollout_ref.actor.kl_loss_coef": 0.001,
         "actor_rollout_ref.actor.loss_agg_mode": "seq-mean-token-mean",
         "actor_rollout_ref.ref.fsdp_config.param_offload": True,
         "actor_rollout_ref.rollout.n": 5,
         "actor_rollout_ref.rollout.name": "vllm",
-        "actor_rollout_ref.rollout.log_prob_micro_batch_size_per_gpu": 32,
+        "actor_rollout_ref.rollout.log_prob_micro_batch_size_per_gpu": 4,
+        "actor_rollout_ref.rollout.gpu_memory_utilization": 0.35,
+        "transfer_queue.backend.SimpleStorage.num_data_storage_units": 1,
         "trainer.nnodes": 2,
         "ray_kwargs.ray_init.address": "auto",
     }
@@ -116,6 +119,14 @@ def test_advantages_kl_and_loss_match_core_algos(verl, tensors, averaging):
     assert kl.max() == 10
     ours = [float((losses * weights).sum()) for losses in (surrogate, kl)]
     assert ours == pytest.approx(verl["losses"][AVERAGING[averaging]], abs=1e-5)
+
+
+def test_its_entropy_takes_the_memory_that_we_estimate(verl):
+    assert verl["bytes_per_logit"] == pytest.approx(PER_LOGIT, abs=0.1)
+
+
+def test_its_wheels_need_the_driver_that_we_name(verl):
+    assert {"12": 525, "13": 580}[verl["cuda"].partition(".")[0]] == OLDEST_DRIVER
 
 
 def test_its_log_reads_back_as_our_curves(verl, folder):

@@ -3,6 +3,9 @@
 vLLM finds the two plug-ins through the dist-info beside this file.
 """
 
+import multiprocessing
+import os
+
 
 def platform():
     return "vllm.platforms.cpu.CpuPlatform"
@@ -41,3 +44,6 @@ def install():
     ops.cpu_attn_reshape_and_cache, ops.cpu_attention_with_kv_cache = store, attend
     # An idle worker would spin for a second after each message, on a core that the others need.
     SpinCondition.record_read = lambda self: setattr(self, "busy_loop_s", 0)
+    # The engine's process forks its workers, which then need not import vLLM again.
+    if multiprocessing.parent_process():
+        os.environ["VLLM_WORKER_MULTIPROC_METHOD"] = "fork"
