@@ -34,12 +34,17 @@ def _list_rows(paths: NDArray, node: int, rows: NDArray) -> int:
 
 @compiled
 def attend(
-    queries: NDArray, keys: NDArray, values: NDArray, paths: NDArray, width: Width, shares: NDArray
-) -> NDArray:
+    paths: NDArray,
+    width: Width,
+    shares: NDArray,
+    queries: NDArray,
+    keys: NDArray,
+    values: NDArray,
+    out: NDArray,
+) -> None:
     """`shares` [node, head, rounded length of a path] gets the softmax. With one row it is only scratch."""
     (nodes, heads, _), shared, zero = queries.shape, keys.shape[1], zeros(width)
-    out, rows = np.empty_like(queries), np.empty(paths.shape[1], np.int64)
-    scores = np.zeros(shares.shape[2], float32)
+    rows, scores = np.empty(paths.shape[1], np.int64), np.zeros(shares.shape[2], float32)
     for group in range(shared):
         for node in range(nodes):
             count, kept = _list_rows(paths, node, rows), np.uint64(node % len(shares))
@@ -57,21 +62,20 @@ def attend(
                 for j in range(count):
                     mixed = add_scaled(mixed, scores[j], load(values, rows[j] * shared + group, zero))
                 store(out, node * heads + head, mixed)
-    return out
 
 
 @compiled
 def attention_gradient(
-    queries: NDArray,
-    keys: NDArray,
-    values: NDArray,
     paths: NDArray,
     width: Width,
     shares: NDArray,
+    inputs: tuple[NDArray, ...],
     d_out: NDArray,
-) -> tuple[NDArray, NDArray, NDArray]:
+    gradients: tuple[NDArray, ...],
+) -> None:
+    """Fills the gradients of the `inputs`, which are queries, keys and values. They must start as zeros."""
+    (queries, keys, values), (d_queries, d_keys, d_values) = inputs, gradients
     (nodes, heads, _), shared, zero = queries.shape, keys.shape[1], zeros(width)
-    d_queries, d_keys, d_values = np.empty_like(queries), np.zeros_like(keys), np.zeros_like(values)
     rows, d_shares = np.empty(paths.shape[1], np.int64), np.empty(paths.shape[1], float32)
     for group in range(shared):
         for node in range(nodes):
@@ -89,4 +93,3 @@ def attention_gradient(
                     d_query = add_scaled(d_query, d_score, load(keys, row, zero))
                     store(d_keys, row, add_scaled(load(d_keys, row, zero), d_score, query))
                 store(d_queries, at, d_query)
-    return d_queries, d_keys, d_values

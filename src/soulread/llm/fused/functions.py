@@ -1,4 +1,7 @@
-"""The kernels as torch functions with gradients."""
+"""The kernels as torch functions with gradients.
+
+torch allocates every result, since it always aligns them alike, and a product's last bits can depend on that.
+"""
 
 from typing import Any
 
@@ -12,10 +15,10 @@ from soulread.llm.fused import kernels
 from soulread.llm.fused.attention import attend, attention_gradient, rounded
 
 
-def _arrays(*tensors: Tensor) -> list[NDArray]:
+def _arrays(*tensors: Tensor) -> tuple[NDArray, ...]:
     """The same memory, as the kernels take it."""
     plain = (tensor.detach().contiguous() for tensor in tensors)
-    return [(t.view(torch.uint16) if t.dtype == torch.bfloat16 else t).numpy() for t in plain]
+    return tuple((t.view(torch.uint16) if t.dtype == torch.bfloat16 else t).numpy() for t in plain)
 
 
 class RmsNorm(Function):
@@ -71,11 +74,15 @@ class Attention(Function):
     def forward(context: Any, queries: Tensor, keys: Tensor, values: Tensor, paths: NDArray) -> Tensor:
         nodes, heads, features = queries.shape
         kept = nodes if any(context.needs_input_grad) else 1
-        context.rest = paths, (0,) * features, np.empty((kept, heads, rounded(paths.shape[1])), np.float32)
+        context.layout = paths, (0,) * features, np.empty((kept, heads, rounded(paths.shape[1])), np.float32)
+        out = queries.new_empty(queries.shape)
+        attend(*context.layout, *_arrays(queries, keys, values, out))
         context.save_for_backward(queries, keys, values)
-        return torch.from_numpy(attend(*_arrays(queries, keys, values), *context.rest))
+        return out
 
     @staticmethod
     def backward(context: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
-        gradients = attention_gradient(*_arrays(*context.saved_tensors), *context.rest, *_arrays(d_out))
-        return *map(torch.from_numpy, gradients), None
+        inputs = context.saved_tensors
+        gradients = [tensor.new_zeros(tensor.shape) for tensor in inputs]
+        attention_gradient(*context.layout, _arrays(*inputs), *_arrays(d_out), _arrays(*gradients))
+        return *gradients, None
