@@ -15,8 +15,10 @@ import httpx
 from filelock import FileLock, Timeout
 from prefect import get_client
 from prefect.settings import (
+    PREFECT_API_AUTH_STRING,
     PREFECT_API_URL,
     PREFECT_LOCAL_STORAGE_PATH,
+    PREFECT_LOGGING_TO_API_BATCH_INTERVAL,
     PREFECT_UI_URL,
     get_current_settings,
     temporary_settings,
@@ -24,11 +26,15 @@ from prefect.settings import (
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import read_text, write_text
+from soulread.workflow.flows.orphans import close_orphans
 from soulread.workflow.running.folders import state_folder
 from soulread.workflow.running.process import Supervised
 
 HOST = "127.0.0.1"
 START_SECONDS = 600
+SERVER = Path(__file__).with_name("server_process.py")
+# Nobody watches the server of a single run, so it gets its logs in large batches.
+UNWATCHED_SECONDS = 30
 URL_FILE, SERVING_LOCK = "server-url", "serve.lock"
 # They look after deployments and workers. The server of a single run would only spend its cores on them.
 IDLE_SERVICES = (
@@ -76,6 +82,9 @@ def _server_environment(home: Path, address: str, ui: bool) -> dict[str, str]:
     own = {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"{address}/api", "PREFECT_UI_API_URL": "/api"}
     if not ui:
         own |= {f"PREFECT_SERVER_SERVICES_{name}_ENABLED": "false" for name in IDLE_SERVICES}
+        # Only the UI offers blocks. A memo would keep a later `soulread serve` from registering them.
+        own["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
+        own["PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION"] = "false"
     return usual | dict(os.environ) | own | {"PREFECT_SERVER_UI_ENABLED": str(ui)}
 
 
@@ -90,8 +99,7 @@ def own_server(workspace: Path, port: int = 0, ui: bool = False) -> Iterator[tup
         with FileLock(home / "starting.lock"):
             port = _free_port(port)
             address = f"http://{HOST}:{port}"
-            command = [sys.executable, "-P", "-m", "prefect", "server", "start", "--host", HOST, "--port"]
-            command += [str(port), *([] if ui else ["--no-ui"])]
+            command = [sys.executable, "-P", str(SERVER), HOST, str(port)]
             with log_file.open("wb") as log:
                 server = Supervised(command, home, _server_environment(home, address, ui), log)
             stack.callback(server.end)
@@ -140,6 +148,18 @@ def _public(url: str) -> str:
         return "PREFECT_API_URL"
 
 
+def _without_login(url: str) -> dict[Any, Any]:
+    """Prefect prints its addresses, so a password in one becomes the auth string, which it does not print."""
+    with suppress(httpx.InvalidURL):
+        if (parts := httpx.URL(url)).userinfo:
+            return {
+                PREFECT_API_URL: _public(url),
+                PREFECT_UI_URL: _public(get_current_settings().ui_url or url),
+                PREFECT_API_AUTH_STRING: f"{parts.username}:{parts.password}",
+            }
+    return {}
+
+
 @contextmanager
 def using(url: str, workspace: Path) -> Iterator[None]:
     """Point Prefect's clients, and the processes that it starts, at a server that answers."""
@@ -147,7 +167,7 @@ def using(url: str, workspace: Path) -> Iterator[None]:
     settings: dict[Any, Any] = {PREFECT_API_URL: url, PREFECT_LOCAL_STORAGE_PATH: results}
     if url != get_current_settings().api.url:
         settings[PREFECT_UI_URL] = url.removesuffix("/api")
-    with temporary_settings(settings):
+    with temporary_settings(settings | _without_login(url)):
         try:
             with get_client(sync_client=True) as client:
                 client.api_version()
@@ -155,6 +175,11 @@ def using(url: str, workspace: Path) -> Iterator[None]:
             cause = type(error).__name__
             if isinstance(error, httpx.HTTPStatusError):
                 cause = f"HTTP {error.response.status_code}"
+                if error.response.status_code == httpx.codes.UNAUTHORIZED:
+                    raise SoulreadError(
+                        f"The Prefect server at {_public(url)} refused the login ({cause}). "
+                        "Set PREFECT_API_AUTH_STRING to the server's PREFECT_SERVER_API_AUTH_STRING."
+                    ) from None
             raise SoulreadError(
                 f"No Prefect server answers at {_public(url)} ({cause}). "
                 "Start it, correct PREFECT_API_URL (it ends in /api), or unset that."
@@ -170,7 +195,11 @@ def connected(workspace: Path, say: Callable[[str], None]) -> Iterator[None]:
             say("Starting a Prefect server for this run.")
             url, _ = stack.enter_context(own_server(workspace))
             stack.callback(_flush)
+            stack.enter_context(
+                temporary_settings({PREFECT_LOGGING_TO_API_BATCH_INTERVAL: UNWATCHED_SECONDS})
+            )
         stack.enter_context(using(url, workspace))
+        close_orphans(workspace, say)
         yield
 
 
