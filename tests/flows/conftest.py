@@ -145,20 +145,19 @@ class Served(Toy):
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
+        fresh = httpx.Limits(max_keepalive_connections=0)
+        self.http = httpx.Client(timeout=PATIENCE, trust_env=False, verify=False, limits=fresh)
 
     def serve(self):
         self.process = self.start("serve", "--port", self.port)
         self.says(self.process, "Serving")
 
+    def request(self, method, path, body):
+        return self.http.request(method, f"{self.address}/api{path}", json=body)
+
     def api(self, path, body=None, method=None):
         method = method or ("GET" if body is None else "POST")
-
-        def answer():
-            reply = httpx.request(method, f"{self.address}/api{path}", json=body, timeout=60, trust_env=False)
-            # 503 is the server's way of asking a client to try again: SQLite is busy.
-            return reply.status_code != 503 and reply
-
-        reply = until(answer)
+        reply = self.request(method, path, body)
         assert reply.is_success, reply.text
         return reply.json() if reply.content else None
 
@@ -182,8 +181,42 @@ class Served(Toy):
     def artifacts(self, run_id):
         return {artifact["key"]: artifact for artifact in self.of_run("artifacts", run_id)}
 
+    def logs(self, run_id, last="Finished in state"):
+        """Once the flow has sent its `last` line."""
+
+        def whole():
+            logs = self.api("/logs/filter", {"logs": {"flow_run_id": {"any_": [run_id]}}})
+            return any(last in log["message"] and not log["task_run_id"] for log in logs) and logs
+
+        return until(whole)
+
     def latest(self):
-        return self.api("/flow_runs/filter", {"sort": "START_TIME_DESC", "limit": 1})[0]
+        begun = {"start_time": {"is_null_": False}}
+        return self.api("/flow_runs/filter", {"flow_runs": begun, "sort": "START_TIME_DESC", "limit": 1})[0]
+
+
+class Outside(Served):
+    """Prefect's own server, with a login. It is as Prefect ships it, and may ask a client to try again."""
+
+    LOGIN = ("reader", "pa55-w0rd")
+
+    def start_server(self):
+        self.http.auth = self.LOGIN
+        settings = {"PREFECT_SERVER_API_AUTH_STRING": ":".join(self.LOGIN), "DO_NOT_TRACK": "1"}
+        settings["PREFECT_SERVER_REGISTER_BLOCKS_ON_START"] = "false"
+        options = ("--host", "127.0.0.1", "--port", self.port, "--no-ui", "--analytics-off")
+        server = self.start("server", "start", *options, module="prefect", **settings)
+
+        def answers():
+            assert server.poll() is None, server.err()[-5000:]
+            with suppress(httpx.TransportError):
+                return self.api("/health")
+
+        until(answers)
+
+    def request(self, method, path, body):
+        once = super().request
+        return until(lambda: (reply := once(method, path, body)).status_code != 503 and reply)
 
 
 @pytest.fixture
@@ -201,6 +234,16 @@ def served(tmp_path_factory):
         yield served
     finally:
         served.close()
+
+
+@pytest.fixture
+def outside(tmp_path):
+    outside = Outside(tmp_path)
+    try:
+        outside.start_server()
+        yield outside
+    finally:
+        outside.close()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """`soulread run` and `soulread sweep` as a user starts them, on a real server."""
 
+import base64
 import json
 import socket
 
@@ -45,6 +46,7 @@ def test_a_failed_data_check_stops_what_depends_on_it(client, served):
     failed = client.run("run", "-S", "hands=500", "--cpus", 1, expect=2)
     assert [call["stage"] for call in client.calls()] == ["check_params", "deal", "check_deal", "holdem_side"]
     assert failed.err().endswith("Error: The stage check_deal failed: the hands failed a data check.\n")
+    assert "NoneType" not in failed.err()
     assert "Traceback" not in failed.err() and "peak_mib" in failed.out() and "not run" in failed.out()
     run = served.latest()
     assert (
@@ -53,7 +55,7 @@ def test_a_failed_data_check_stops_what_depends_on_it(client, served):
     )
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "cancel", "kill"])
+@pytest.mark.parametrize("how", ["ctrl-c", "cancel", "delete", "kill"])
 def test_a_stopped_run_leaves_no_process_and_no_record(client, served, how):
     with client.holding("train") as begun:
         run = client.start("run", "train")
@@ -63,12 +65,29 @@ def test_a_stopped_run_leaves_no_process_and_no_record(client, served, how):
         elif how == "cancel":
             served.api(f"/flow_runs/{run_id}/set_state", {"state": {"type": "CANCELLING"}})
             client.finish(run, 130)
+        elif how == "delete":
+            served.api(f"/flow_runs/{run_id}", method="DELETE")
+            client.finish(run, 130)
         else:
             run.kill()
         assert client.gone(pids)
     assert client.stale() == {"train", "holdem_side", "report"}
-    if how != "kill":
-        assert "Traceback" not in run.err() and served.ended(run_id)["state_type"] == "CANCELLED"
+    assert "Traceback" not in run.err() and ("The run was deleted" in run.err()) == (how == "delete")
+    if how in ("ctrl-c", "cancel"):
+        assert served.ended(run_id)["state_type"] == "CANCELLED"
+    elif how == "kill":
+        assert "had lost its process" in client.run("run", "check_params").err()
+        assert served.ended(run_id)["state_type"] == "CRASHED"
+
+
+def test_deleting_a_sweep_stops_the_run_that_it_is_at(client, served):
+    with client.holding("deal") as begun:
+        sweep = client.start("sweep", "deal", "--seeds", "0,1")
+        pids, point = begun()["pids"], served.latest()
+        whole = served.api(f"/task_runs/{point['parent_task_run_id']}")["flow_run_id"]
+        served.api(f"/flow_runs/{whole}", method="DELETE")
+        assert "Traceback" not in client.finish(sweep, 130).err() and client.gone(pids)
+    assert served.ended(point["id"])["state_type"] == "CANCELLED" and len(client.calls("deal")) == 1
 
 
 def test_a_run_starts_its_own_server_and_outlasts_it(toy):
@@ -76,12 +95,34 @@ def test_a_run_starts_its_own_server_and_outlasts_it(toy):
         run = toy.start("run", "--json", PREFECT_CLIENT_MAX_RETRIES="1")
         begun()
         family = psutil.Process(run.pid).children(recursive=True)
-        server = next(p for p in family if "server" in p.cmdline() and not p.children())
+        server = next(p for p in family if "server_process" in str(p.cmdline()) and not p.children())
         assert {c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
         server.kill()
     assert set(states(toy.finish(run)).values()) == {"ran"}
     assert "server stopped during the run" in run.err() and "Traceback" not in run.err()
     assert toy.stale() == set() and toy.gone([member.pid for member in family])
+
+
+def test_an_outside_server_takes_a_login_that_reaches_no_log(outside):
+    login, url = ":".join(outside.LOGIN), f"{outside.address}/api"
+    refused = outside.run("run", expect=2, PREFECT_API_URL=url, PREFECT_API_AUTH_STRING=f"{login}-not")
+    assert "refused the login (HTTP 401). Set PREFECT_API_AUTH_STRING" in refused.err()
+
+    serve = outside.start("serve", PREFECT_API_URL=url, PREFECT_API_AUTH_STRING=login)
+    outside.says(serve, "Serving")
+    runs = [outside.ended(outside.submit("soulread/toy", targets=["deal"]))]
+    outside.interrupt(serve, 0)
+    outside.run("run", "deal", PREFECT_API_URL=url.replace("//", f"//{login}@"))
+    runs.append(outside.latest())
+    assert [run["state_type"] for run in runs] == ["COMPLETED"] * 2 and runs[0]["id"] != runs[1]["id"]
+    outside.until(lambda: all(len(outside.of_run("task_runs", run["id"])) == 2 for run in runs))
+    assert "check_params says hello" in str(outside.logs(runs[0]["id"]))
+    assert not (outside.root / ".soulread/prefect").exists()
+
+    # The commands' output, the workspace and the server's database.
+    written = [file.read_bytes() for file in outside.root.parent.rglob("*") if file.is_file()]
+    for secret in (outside.LOGIN[1].encode(), base64.b64encode(login.encode())):
+        assert not any(secret in content for content in written)
 
 
 def test_a_server_that_is_not_there_is_named(toy):

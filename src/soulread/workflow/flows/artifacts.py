@@ -1,14 +1,14 @@
 """What a run shows in the UI: its stages, headline figures, heat maps, data checks and diff."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from prefect import get_run_logger
-from prefect.artifacts import create_image_artifact, create_markdown_artifact, create_table_artifact
+from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 from soulread.reporting.pages.blocks import with_interval
 from soulread.reporting.results.reading import undeclared_warning
@@ -59,7 +59,8 @@ def _publish_picture(root: Path, picture: Path) -> None:
     name = picture.relative_to(root).as_posix()
     address = f"data:image/png;base64,{base64.b64encode(picture.read_bytes()).decode()}"
     key = f"heat-map-{slug(name.removeprefix('reports/').removeprefix('pictures/').removesuffix('.png'))}"
-    create_image_artifact(address, key=key, description=f"`{name}`")
+    # The page of an image artifact would print the whole address under the picture.
+    create_markdown_artifact(f"![Heat map]({address})", key=key, description=f"`{name}`")
 
 
 def publish_results(dvc: DvcAdapter, result: RunResult) -> None:
@@ -83,11 +84,21 @@ def publish_results(dvc: DvcAdapter, result: RunResult) -> None:
             _publish_picture(dvc.root, picture)
 
 
-def publish_diff(workspace: Path, before: tuple[str, str], after: tuple[str, str]) -> None:
-    """Each side is a name and a commit."""
+def publish_diff(
+    workspace: Path,
+    before: tuple[str, str],
+    after: tuple[str, str],
+    stages: Collection[str] | None = None,
+    left_out: Collection[str] = (),
+) -> None:
+    """Each side is a name and a commit. Only `stages` are compared, and `before` lacks those `left_out`."""
     from soulread.reporting.diff.api import compare
     from soulread.reporting.diff.changes import Side
     from soulread.reporting.diff.markdown import render
 
-    diff = replace(compare(before[1], after[1], workspace), before=Side(*before), after=Side(*after))
-    create_markdown_artifact(render(diff), key="diff", description="What moved since the previous run.")
+    diff = compare(before[1], after[1], workspace, stages=stages)
+    notes = [f"Not compared, since {before[0]} did not cover them: {', '.join(sorted(left_out))}."]
+    warnings = diff.warnings + notes if left_out else diff.warnings
+    diff = replace(diff, before=Side(*before), after=Side(*after), warnings=warnings)
+    description = "What moved since the previous run of these stages."
+    create_markdown_artifact(render(diff), key="diff", description=description)

@@ -8,16 +8,20 @@ from uuid import UUID
 
 from prefect import flow, get_client, get_run_logger
 from prefect.context import FlowRunContext
-from prefect.states import Completed, Failed, State
+from prefect.states import Completed, State
 
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git
 from soulread.core.params import current_workspace, validate
 from soulread.settings.overrides import parse_overrides
-from soulread.workflow.flows.handoff import REMOTE, STAGE_FLOW, answer_handoff
-from soulread.workflow.flows.runs import PIPELINE_FLOW, carry_out, final_state
+from soulread.workflow.flows.handoff import REMOTE, STAGE_FLOW, STOPPED, answer_handoff
+from soulread.workflow.flows.logs import log_faults_plainly
+from soulread.workflow.flows.orphans import claim
+from soulread.workflow.flows.runs import PIPELINE_FLOW, carry_out, conclude
 from soulread.workflow.flows.sweeps import SWEEP_FLOW, run_sweep, sweep_points
 from soulread.workflow.running.experiments import PREVIOUS, slug
+from soulread.workflow.running.history import COVERED
+from soulread.workflow.running.results import CANCELLED, FAILED
 from soulread.workflow.running.session import Request, Start, open_session
 
 WORKSPACE_VARIABLE, BUDGET_PREFIX = "SOULREAD_WORKSPACE", "SOULREAD_"
@@ -32,9 +36,25 @@ def _workspace() -> Path:
     return Path(folder).resolve() if folder else current_workspace()
 
 
+def _or_default(field: str, value: Any) -> Any:
+    """A schedule from the UI may hold null for a field that was left alone, which hides the default."""
+    context = FlowRunContext.get()
+    run = context.flow_run if context else None
+    if value is not None or not (context and run and run.auto_scheduled and run.deployment_id):
+        return value
+    if field not in run.parameters:
+        return None
+    default = context.client.read_deployment(run.deployment_id).parameters.get(field)
+    if default is not None:
+        run.parameters[field] = default  # So that the UI shows what the run used.
+        context.client.update_flow_run(run.id, parameters=run.parameters)
+    return default
+
+
 def _request(
     targets: list[str], preset: str | None, seed: int | None, params: list[str], force: bool
 ) -> Request:
+    preset, seed = _or_default("preset", preset), _or_default("seed", seed)
     overrides = parse_overrides(params)
     if seed is not None and overrides.setdefault("seed", seed) != seed:
         raise SoulreadError("The seed is given twice: in its own field, and among the params.")
@@ -50,7 +70,7 @@ def _pool_and_start(workspace: Path) -> tuple[str | None, Start]:
     if not pool:
         return None, Start.of(workspace)
     git(workspace, "fetch", "--quiet", REMOTE)
-    git(workspace, "fetch", "--quiet", REMOTE, f"+{PREVIOUS}/*:{PREVIOUS}/*")
+    git(workspace, "fetch", "--quiet", REMOTE, *(f"+{refs}/*:{refs}/*" for refs in (PREVIOUS, COVERED)))
     commit = git(workspace, "rev-parse", "@{upstream}")
     return pool, Start(commit, commit)
 
@@ -69,11 +89,13 @@ def _series(pool: str | None) -> str:
 
 
 def _state_of(work: Callable[[], Any]) -> State:
+    log_faults_plainly()
     try:
+        claim(_workspace())
         result = work()
     except SoulreadError as error:
-        return Failed(message=str(error))
-    return result if isinstance(result, State) else final_state(result.state, result.message)
+        return conclude(FAILED, str(error))
+    return result if isinstance(result, State) else conclude(result.state, result.message)
 
 
 def _experiment(*form: Any) -> State:
@@ -157,6 +179,6 @@ def stage(stage: str, handoff: UUID) -> State:
     def work() -> State:
         request = _request([stage], None, None, [], False)
         fault = answer_handoff(_workspace(), request, handoff, get_run_logger()).fault
-        return Failed(message=fault) if fault else Completed()
+        return conclude(CANCELLED if fault == STOPPED else FAILED, fault) if fault else Completed()
 
     return _state_of(work)

@@ -89,6 +89,10 @@ def deployment(workspace: Path, attribute: str, name: str, **pool: str) -> Runne
 def set_form(deployment_id: UUID, workspace: Path, attribute: str) -> None:
     """Give the UI the flow's parameters, with the workspace's presets to choose from."""
     form = _flow(attribute).parameters.model_copy(deep=True)
+    for field in form.properties.values():
+        # With null as the default, the UI's schedule dialog would send it for a field that is left alone.
+        if field.get("default", ...) is None:
+            del field["default"]
     if preset := form.properties.get("preset"):
         names = sorted(path.stem for path in (workspace / "presets").glob("*.yaml"))
         preset["anyOf"] = [{"type": "string", "enum": names}, {"type": "null"}]

@@ -19,6 +19,7 @@ from prefect.states import Cancelling, State
 
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git
+from soulread.workflow.flows.watching import stop_when_withdrawn
 from soulread.workflow.running.attempts import Attempt, Logger, run_commands
 from soulread.workflow.running.budget import uses_verl
 from soulread.workflow.running.dvc_adapter import DvcAdapter
@@ -28,6 +29,7 @@ from soulread.workflow.running.session import Request, Start, open_session
 STAGE_FLOW = "soulread-stage"
 REMOTE = "origin"
 POLL_SECONDS = 2
+STOPPED = "it was cancelled."
 
 
 def _refs(handoff: uuid.UUID) -> tuple[str, str]:
@@ -48,7 +50,7 @@ def _final_state(run: FlowRun, stopping: threading.Event) -> State | None:
                 state = client.read_flow_run(run.id).state
                 if state and state.is_final():
                     return state
-        with suppress(httpx.HTTPError):
+        with suppress(httpx.HTTPError, ObjectNotFound):
             client.set_flow_run_state(run.id, Cancelling())
     return None
 
@@ -113,7 +115,10 @@ def answer_handoff(workspace: Path, request: Request, handoff: uuid.UUID, logger
         dvc.begin(name)
         share = budget.take(model=True, every_gpu=uses_verl(session.params, name))
         assert share
-        attempt = run_commands(dvc, name, session.env | budget.environment(share), logger, threading.Event())
+        with stop_when_withdrawn(stopping := threading.Event(), POLL_SECONDS):
+            attempt = run_commands(dvc, name, session.env | budget.environment(share), logger, stopping)
+        if stopping.is_set():
+            return Attempt(1, STOPPED)
         entry = None
         if not attempt.fault:
             dvc.record(name)

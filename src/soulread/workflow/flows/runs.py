@@ -1,29 +1,35 @@
 """The body of every flow: run the stages, keep the result, and show it."""
 
-import logging
 from collections.abc import Callable
 from typing import Any
 
 import httpx
 from prefect import flow, get_run_logger, runtime
+from prefect.exceptions import Abort, ObjectNotFound
 from prefect.states import Cancelled, Completed, Failed, State
 
 from soulread.core.errors import SoulreadError
 from soulread.core.git import git, resolve
 from soulread.workflow.flows.artifacts import optional, publish_diff, publish_results
 from soulread.workflow.flows.handoff import REMOTE
-from soulread.workflow.flows.server import drop_unsent_events, without_connection_traceback
+from soulread.workflow.flows.logs import log_faults_plainly
+from soulread.workflow.flows.orphans import claim
+from soulread.workflow.flows.server import drop_unsent_events
 from soulread.workflow.flows.stages import Scheduler
-from soulread.workflow.running.experiments import PREVIOUS, mark_previous, previous_run, save_experiment
+from soulread.workflow.flows.watching import abort_if_deleted
+from soulread.workflow.running.experiments import PREVIOUS, mark_previous, save_experiment
 from soulread.workflow.running.git import snapshot
-from soulread.workflow.running.results import CANCELLED, COMPLETED, RunResult
+from soulread.workflow.running.history import earlier_run, remember_run
+from soulread.workflow.running.results import CANCELLED, COMPLETED, FAILED, RunResult
 from soulread.workflow.running.session import Session
 
 PIPELINE_FLOW = "soulread"
 
 
 def carry_out(session: Session, series: str, pool: str | None = None) -> RunResult:
-    """Call it inside a flow. The run is compared with the one before it in `series`."""
+    """Call it inside a flow. The run is compared with an earlier one of `series` that covered its stages."""
+    claim(session.origin)
+    log_faults_plainly()
     if pool:
         session.dvc.pull(list(session.dvc.graph))
         with optional("finished stages from other workers"):
@@ -51,17 +57,29 @@ def _keep(session: Session, result: RunResult, series: str, pool: str | None) ->
         if not resolve(origin, "HEAD"):
             get_run_logger().info("Once the workspace has a commit, each run shows a diff.")
             return
-        before = previous_run(origin, series)
+        with_results = {stage for stage in dvc.graph if dvc.results([stage])}
+        before = earlier_run(origin, series, dvc.graph, with_results)
         commit = commit or snapshot(origin, f"soulread: {name}")
         mark_previous(origin, series, commit)
+        covered = remember_run(origin, series, name, commit, dvc.graph)
         if pool:
-            git(origin, "push", "--quiet", "--force", REMOTE, f"{PREVIOUS}/{series}")
+            git(origin, "push", "--quiet", "--force", REMOTE, f"{PREVIOUS}/{series}", covered)
         if before:
-            publish_diff(origin, before, (name, commit))
+            sides = (before.name, before.commit), (name, commit)
+            publish_diff(origin, *sides, before.shared, with_results - before.shared)
 
 
 def final_state(state: str, message: str) -> State:
     return {COMPLETED: Completed, CANCELLED: Cancelled}.get(state, Failed)(message=message)
+
+
+def conclude(state: str, message: str) -> State:
+    """What a flow returns. The cause of a failure is the red line of its log."""
+    if state == CANCELLED:
+        abort_if_deleted()
+    elif state == FAILED:
+        get_run_logger().error("%s", message)
+    return final_state(state, message)
 
 
 def as_flow(
@@ -79,14 +97,17 @@ def as_flow(
             outcomes.append(work())
         except SoulreadError as error:
             outcomes.append(error)
-            return Failed(message=str(error))
-        return final_state(outcomes[0].state, outcomes[0].message)
+            return conclude(FAILED, str(error))
+        return conclude(outcomes[0].state, outcomes[0].message)
 
-    logging.getLogger("prefect.flow_runs").addFilter(without_connection_traceback)
+    log_faults_plainly()
     try:
         state = run(request, return_state=True)
         if not outcomes:
             state.result()
+    except (Abort, ObjectNotFound):
+        if not outcomes:
+            raise SoulreadError("The run was deleted or cancelled before it began.") from None
     except httpx.HTTPError as error:
         drop_unsent_events()
         if not outcomes:

@@ -2,9 +2,13 @@
 
 import asyncio
 import os
+import signal
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -12,6 +16,7 @@ from uuid import UUID
 from prefect import get_client
 from prefect.exceptions import ObjectNotFound
 from prefect.runner import Runner
+from prefect.runner import runner as runner_module
 from prefect.settings import get_current_settings
 
 from soulread.compat.outdated import require_current
@@ -31,6 +36,7 @@ from soulread.workflow.flows.deployments import (
     sync_schedules,
 )
 from soulread.workflow.flows.handoff import REMOTE
+from soulread.workflow.flows.orphans import close_orphans
 from soulread.workflow.flows.server import own_server, running_server, serving, using
 from soulread.workflow.running.budget import Budget
 from soulread.workflow.running.experiments import slug
@@ -52,6 +58,28 @@ def _pass_to_runs(workspace: Path, cpus: int | None, gpus: int | None, threads: 
     for name, value in {"CPUS": cpus, "GPUS": gpus, "THREADS": threads}.items():
         if value is not None:
             os.environ[BUDGET_PREFIX + name] = str(value)
+
+
+@contextmanager
+def _stopping_in_order(runner: Runner) -> Iterator[None]:
+    """Ctrl-C, or a closed terminal, cancels the run while the server is still there to record it."""
+
+    def stop(*_: Any) -> None:
+        if runner.stopping or not runner.started:
+            raise KeyboardInterrupt
+        runner.stopping = True
+        runner.execute_in_background(runner.astop)
+
+    with ExitStack() as stack:
+        # A terminal signals its whole process group, and a run must hear of it from the runner alone.
+        starter = vars(runner_module)["EngineCommandStarter"]
+        stack.callback(vars(runner_module).update, EngineCommandStarter=starter)
+        vars(runner_module).update(EngineCommandStarter=partial(starter, isolate_process_group=True))
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGHUP):
+                if signal.getsignal(number) != signal.SIG_IGN:
+                    stack.callback(signal.signal, number, signal.signal(number, stop))
+        yield
 
 
 async def _serve_while_alive(runner: Runner, server: Supervised | None) -> None:
@@ -97,15 +125,20 @@ def serve(
         stack.enter_context(using(url, workspace))
         # One run at a time, since each takes the whole budget.
         runner = Runner(name=name, query_seconds=POLL_SECONDS, limit=1, pause_on_shutdown=False)
+        own = []  # On a server from outside, another machine may serve under the same name.
         for attribute in FLOWS.values():
             deployment_id = runner.add_deployment(deployment(workspace, attribute, name))
             assert isinstance(deployment_id, UUID)
             set_form(deployment_id, workspace, attribute)
             sync_schedules(deployment_id, wanted.get(attribute, []))
+            own += [deployment_id] if server else []
+        close_orphans(workspace, say, own)
         if server:
             announce(url)
         say(f"Serving {name} at {get_current_settings().ui_url}. Ctrl-C stops it.")
-        asyncio.run(_serve_while_alive(runner, server))
+        with _stopping_in_order(runner):
+            asyncio.run(_serve_while_alive(runner, server))
+        close_orphans(workspace, say, own)
 
 
 def _shared_server(workspace: Path) -> str:
@@ -172,7 +205,8 @@ def worker(
             client.read_work_pool(pool)
         except ObjectNotFound:
             raise SoulreadError(f"The server has no pool {pool}. Run `soulread deploy` first.") from None
-    os.environ["PREFECT_API_URL"] = url
+        close_orphans(workspace, say)
+        os.environ.update(get_current_settings().to_environment_variables(exclude_unset=True))
     os.environ.setdefault("PREFECT_WORKER_QUERY_SECONDS", str(POLL_SECONDS))
     command = [
         sys.executable,

@@ -3,20 +3,18 @@
 import queue
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import copy_context
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import networkx as nx
-from prefect import get_client, get_run_logger, task
+from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
-from prefect.context import FlowRunContext
 from prefect.futures import PrefectFuture
 from prefect.states import Cancelled, Completed, Failed, State
 
 from soulread.workflow.flows.handoff import hand_to_gpu_queue
+from soulread.workflow.flows.watching import stop_when_withdrawn
 from soulread.workflow.graph import FIRST_STAGE
 from soulread.workflow.running.attempts import reproduce, run_commands
 from soulread.workflow.running.budget import Share, chain_seconds, stage_meta, uses_verl
@@ -33,28 +31,6 @@ def _task_state(result: StageResult) -> State:
     if result.is_done:
         return Completed(name=result.state.title(), message="DVC has its outputs for these inputs.")
     return Cancelled() if result.state == CANCELLED else Failed(message=result.message)
-
-
-@contextmanager
-def _stop_when_cancelled(stopping: threading.Event) -> Iterator[None]:
-    """Prefect's runner signals a deployment's run when it is cancelled. Nobody tells any other run."""
-    context = FlowRunContext.get()
-    over = threading.Event()
-
-    def watch(run_id: Any) -> None:
-        with get_client(sync_client=True) as client:
-            while not over.wait(WATCH_SECONDS):
-                with suppress(Exception):  # The stages do not need the server.
-                    state = client.read_flow_run(run_id).state
-                    if state and (state.is_cancelling() or state.is_cancelled()):
-                        stopping.set()
-
-    if context and context.flow_run:
-        threading.Thread(target=copy_context().run, args=(watch, context.flow_run.id), daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()
 
 
 class Scheduler:
@@ -137,7 +113,7 @@ class Scheduler:
 
     def run(self) -> RunResult:
         try:
-            with _stop_when_cancelled(self.stopping):
+            with stop_when_withdrawn(self.stopping, WATCH_SECONDS):
                 self._start_what_fits()
                 while self.running and not self.stopping.is_set():
                     with suppress(queue.Empty):

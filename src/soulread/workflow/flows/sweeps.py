@@ -17,6 +17,7 @@ from soulread.core.errors import SoulreadError
 from soulread.core.stats import mean_ci95
 from soulread.workflow.flows.artifacts import format_figure, optional, publish_table
 from soulread.workflow.flows.differences import Samples, paired_differences
+from soulread.workflow.flows.orphans import claim
 from soulread.workflow.flows.runs import PIPELINE_FLOW, as_flow, carry_out
 from soulread.workflow.running.results import CANCELLED, COMPLETED, FAILED, RunResult
 from soulread.workflow.running.session import Request, Start, open_session
@@ -132,6 +133,7 @@ def run_sweep(
     """Call it inside a flow. Runs go one after another, so that each reuses the stages of those before."""
     logger, sweep, began = get_run_logger(), SweepResult(all_figures=all_figures), time.monotonic()
     name = runtime.flow_run.name
+    claim(origin)
     for number, point in enumerate(points, 1):
         logger.info("Run %d of %d: %s", number, len(points), label(point))
         asked = request.model_copy(update={"params": deepcopy(request.params | point), "experiment": True})
