@@ -1,6 +1,7 @@
 """What verl would fail on late, or wait for, is refused before it starts."""
 
 import re
+from pathlib import Path
 
 import pytest
 import transformers
@@ -107,6 +108,11 @@ def test_only_visible_gpus_count(gpus, monkeypatch, chosen, gibibytes):
     assert [round(gpu.memory / GIB) for gpu in visible_gpus()] == gibibytes
 
 
+def test_a_part_of_a_gpu_counts_with_no_known_size(gpus, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "MIG-cccc")
+    assert visible_gpus() == [(None, 580)]
+
+
 def test_too_few_gpus_are_refused_and_an_old_driver_is_named(gpus, capsys):
     require_verl(PAPER)
     assert not capsys.readouterr().err
@@ -140,3 +146,21 @@ def test_the_trainer_refuses_before_it_starts_verl(gpus, job, model, grpo, verl,
     grpo = GRPO.model_copy(update=grpo)
     with pytest.raises(SoulreadError, match=message):
         train_with_verl(str(job / model), job, grpo, tiny_limits(), changed(**verl), job / "out", seed=0)
+
+
+def test_a_stage_that_is_held_to_the_cpu_says_so(job):
+    limits = tiny_limits().model_copy(update={"device": "cpu"})
+    with pytest.raises(SoulreadError, match=r"llm\.device is cpu"):
+        train_with_verl(str(job / "model"), job, GRPO, limits, PAPER, job / "out", seed=0)
+
+
+@pytest.mark.slow
+def test_a_model_from_the_hub_reaches_verl_as_a_folder(gpus, job, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (python := tmp_path / "python").write_text('#!/bin/sh\nprintf "%s\\n" "$@" > arguments; exit 3\n')
+    python.chmod(0o755)
+    model, config = "HuggingFaceTB/SmolLM2-135M-Instruct", changed(python=str(python), tensor_parallel=1)
+    with pytest.raises(SoulreadError, match="status 3"):
+        train_with_verl(model, job, GRPO, tiny_limits(), config, job / "out", seed=0)
+    (folder,) = re.findall(r'model\.path="(.*)"', Path("arguments").read_text())
+    assert {"model.safetensors", "tokenizer.json"} <= {path.name for path in Path(folder).iterdir()}

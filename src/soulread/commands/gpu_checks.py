@@ -108,7 +108,7 @@ def compare_with_cpu(model: str, mixture: Path, device: str) -> dict[str, str]:
 
 def tiny_limits() -> LanguageModelConfig:
     fixed = {"dtype": "float32", "prompt": "compact", "max_prompt_tokens": 256, "max_reply_tokens": 20}
-    return param("llm", LanguageModelConfig).model_copy(update=fixed | {"micro_batch": 24})
+    return param("llm", LanguageModelConfig).model_copy(update=fixed | {"micro_batch": 24, "device": "auto"})
 
 
 def warm_start(model: str, mixture: Path, out: Path) -> str:

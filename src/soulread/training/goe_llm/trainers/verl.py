@@ -53,6 +53,8 @@ def train_with_verl(
     seed: int,
 ) -> pd.DataFrame:
     """Write a Hugging Face folder to `out`, and return the curves. A run that was cut short resumes."""
+    if limits.device == "cpu" and config.nodes == 1:
+        raise SoulreadError("`trainer: verl` needs a GPU, but llm.device is cpu.")
     require_verl(config)
     _check_job(base, mixture, grpo, limits, config)
     version = model_version(base)

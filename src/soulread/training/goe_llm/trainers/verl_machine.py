@@ -24,18 +24,20 @@ def visible_gpus() -> list[Gpu]:
     lister = shutil.which("nvidia-smi")
     listing = subprocess.run([lister, *_QUERY], capture_output=True, text=True).stdout if lister else ""
     rows = [row for line in listing.splitlines() if len(row := line.split(", ")) == 4 and row[0].isdigit()]
-    if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        names = filter(None, map(str.strip, chosen.split(",")))
-        rows = [
-            row
-            for name in names
-            for row in rows
-            if name == row[0] or (name.startswith("GPU-") and row[1].startswith(name))
-        ]
-    return [
-        Gpu(int(mebibytes) * 2**20 if mebibytes.isdigit() else None, int(driver.partition(".")[0]))
-        for _, _, mebibytes, driver in rows
-    ]
+    found = {
+        (index, uuid): Gpu(int(size) * 2**20 if size.isdigit() else None, int(driver.partition(".")[0]))
+        for index, uuid, size, driver in rows
+    }
+    if (chosen := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
+        return list(found.values())
+    visible = []
+    for name in map(str.strip, chosen.split(",")):
+        for (index, uuid), gpu in found.items():
+            if name.startswith("MIG-"):  # A part of a GPU, whose size is not listed.
+                return [gpu._replace(memory=None)]
+            if name == index or (name.startswith("GPU-") and uuid.startswith(name)):
+                visible.append(gpu)
+    return visible
 
 
 def require_verl(config: VerlConfig) -> None:

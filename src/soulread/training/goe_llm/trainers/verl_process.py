@@ -37,13 +37,13 @@ PATIENCE = {
     "RAY_worker_register_timeout_seconds": "600",
 }
 KEPT_FROM_HOME = (".cache", ".local", ".nv", ".triton")
-# Its input is a pipe from us, which closes however we end. Ray's workers leave their process group, and
-# vLLM's outlive Ray, but all stay in the session.
+# Its input is a pipe from us, which closes however we end. Ray's workers may leave their process
+# group, but they and vLLM's stay in the session.
 _GUARD = """
-import contextlib, os, shutil, signal, sys
+import contextlib, os, psutil, shutil, signal, sys
 sys.stdin.read()
 for _ in range(2):  # One may have been starting another.
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+    for pid in psutil.pids():
         with contextlib.suppress(OSError):
             if os.getsid(pid) == int(sys.argv[1]):
                 os.kill(pid, signal.SIGKILL)
@@ -81,7 +81,7 @@ def run_verl(config: VerlConfig, module: str, arguments: Sequence[StrPath], stat
             env |= one_machine_environment(Path(scratch))
         command = [config.python, "-m", module, *arguments]
         with subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, start_new_session=True) as process:
-            guard = [sys.executable, "-I", "-c", _GUARD, str(process.pid), scratch]
+            guard = [sys.executable, "-P", "-c", _GUARD, str(process.pid), scratch]
             with subprocess.Popen(guard, stdin=subprocess.PIPE, start_new_session=True):
                 status = _wait(process, state)
     if status:
