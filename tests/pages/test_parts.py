@@ -1,6 +1,8 @@
 """The parts that pages are made of."""
 
 import json
+import re
+import shutil
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from soulread.core.params import template_root
+from soulread.core.params import read_params, template_root
 from soulread.core.plots import figure, panels, read_panels
 from soulread.reporting.pages.blocks import Detail, Table, Text
 from soulread.reporting.pages.html import render_page
@@ -18,10 +20,13 @@ from soulread.reporting.pages.looks import BUILT_IN, look
 from soulread.reporting.pages.markdown import render_markdown
 from soulread.reporting.pages.marks import ranks
 from soulread.reporting.pages.point_labels import Label, label_points
-from soulread.reporting.report import checks, provenance
+from soulread.reporting.report import checks, glance, provenance
 from soulread.reporting.report.explorer import situation_in_words
 from soulread.reporting.report.scout_pictures import draw_fights
-from soulread.reporting.report.seeds import UNMEASURED, once_a_row
+from soulread.reporting.report.seeds import UNMEASURED, SeedNotes, once_a_row
+from soulread.reporting.results.declaration import built_in
+from soulread.reporting.results.measures import all_measures
+from soulread.reporting.spread.files import FigureKey, Runs, Spread, write_spreads
 from soulread.settings.schema import load_settings
 
 REPORTS = template_root() / "reports"
@@ -133,6 +138,36 @@ def test_the_processor_and_libraries_are_named(tmp_path):
         "solve, report",
         "torch 2.13",
     ]
+
+
+def test_a_trained_figure_has_its_range_over_seeds(tmp_path):
+    reports = shutil.copytree(
+        REPORTS, tmp_path / "reports", ignore=shutil.ignore_patterns("spread.*", "*.png")
+    )
+    shutil.copy(template_root() / "params.yaml", tmp_path)
+    shutil.copytree(template_root() / "populations", tmp_path / "populations")
+    attackers = pd.read_csv(reports / "holdem/attacks/paper.csv", index_col="attacker")["mbb_per_hand"]
+    planted = {
+        ("kuhn_poker/benchmark/summary.csv", "gap_held_out"): "goe-llm",
+        ("kuhn_poker/averages.csv", "chips_per_hand"): "goe-llm",
+        ("kuhn_poker/fights/summary.csv", "chips_per_hand"): "goe-llm vs learn",
+        ("kuhn_poker/benchmark/summary.csv", "exploitability"): "goe-llm",
+        ("holdem/leaks.csv", "mbb_per_hand"): "agent vs all",
+        ("holdem/matches.csv", "mbb_per_hand"): "agent vs equity-bot",
+        ("holdem/attacks/*.csv", "mbb_per_hand"): f"{attackers.idxmax()} vs paper",
+    }
+    runs = Runs(commits=dict.fromkeys(range(3)), params=read_params(tmp_path))
+    spreads = [
+        Spread(FigureKey.of(measure, name), (0, 1, 2), (72, 71, 73), runs)
+        for measure in all_measures(built_in(), {"kuhn_poker": ""})
+        if (name := planted.get((measure.files, measure.value)))
+    ]
+    write_spreads(reports, spreads)
+    tables = [b for b in glance.blocks(reports, load_settings(), SeedNotes(reports)) if isinstance(b, Table)]
+    notes = [(agent, detail.note) for table in tables for (agent, _), detail in table.details.items()]
+    ranged = [agent for agent, note in notes if re.fullmatch(r"3 seeds: 71(\.000)? to 73(\.000)?", note)]
+    assert sorted(ranged) == [*["goe-llm"] * 4, "paper", "ppo", "ppo"]
+    assert not any("seed" in note for agent, note in notes if agent in ("gto", "bayes"))
 
 
 def test_a_missing_spread_is_said_once_for_an_agent_that_has_none():

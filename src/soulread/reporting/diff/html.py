@@ -13,9 +13,9 @@ from soulread.reporting.pages.html import render_page
 
 DRAWN_TABLES, DRAWN_ROWS = 3, 8
 CAPTION = (
-    f"The largest changes in up to {DRAWN_TABLES} tables of headline results. A bar is as far as luck "
-    "reaches. Red crosses are regressions, amber diamonds cannot be told, grey circles are within noise, "
-    "and blue squares are the rest."
+    f"Up to {DRAWN_TABLES} tables of headline results, with regressions first and then the largest changes. "
+    "A bar is as far as luck reaches. Red crosses are regressions, amber diamonds cannot be told, grey "
+    "circles are within noise, and blue squares are the rest."
 )
 LOOKS = {"within noise": ("o", "tab:gray"), "cannot tell": ("D", "#c98a00")}
 

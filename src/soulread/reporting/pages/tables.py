@@ -32,7 +32,13 @@ class Cell(NamedTuple):
 
     @property
     def is_long(self) -> bool:
-        return len(self.text) > LONG_TEXT
+        return len(self.text) > LONG_TEXT and not self.tone
+
+    @property
+    def style(self) -> str:
+        """Its class in tables.css, if any."""
+        is_short = not self.figure and " " in self.text and len(self.text) <= TEXT_LENGTH
+        return self.detail.rank or ("long" if self.is_long else "short" * is_short)
 
 
 class Layout(NamedTuple):
@@ -55,7 +61,9 @@ def _cell(table: Table, name: str, title: str, text: str) -> Cell:
 @cache
 def _ems(text: str) -> float:
     """About its width in DejaVu Sans, the widest of the usual system fonts."""
-    widths = (0.36 if c in "fijlrt .,:;-()" else 0.95 if c in "mw%±" or c.isupper() else 0.64 for c in text)
+    widths = (
+        0.36 if c in "fijlrt .,:;-()" else 0.95 if c in "mwMW%±" else 0.64 + 0.16 * c.isupper() for c in text
+    )
     return sum(widths)
 
 

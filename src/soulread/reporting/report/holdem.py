@@ -75,7 +75,9 @@ def cross_play_table(folder: Path) -> Table:
 
 def bounds_table(bounds: pd.DataFrame, rules: Rules = DEFAULT_RULES) -> Table:
     if bounds.empty:
-        return Table(bounds, "No agent was attacked: holdem.exploited is empty.")
+        return Table(
+            bounds.drop(columns="file", errors="ignore"), "No agent was attacked: holdem.exploited is empty."
+        )
     folding = (rules.small_blind + rules.big_blind) / 2 * rules.mbb_per_chip
     return Table(
         _grid(bounds, numbers(bounds, "mbb_per_hand", "ci95"), "attacker"),
