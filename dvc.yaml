@@ -223,7 +223,7 @@ stages:
 
   holdem_paper:
     cmd: python -m stages.holdem_paper
-    meta: {minutes: 3}
+    meta: {minutes: 1.5}
     deps: [stages/holdem_paper.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/actor_critic]
@@ -237,7 +237,7 @@ stages:
 
   holdem_agent:
     cmd: python -m stages.holdem_agent
-    meta: {minutes: 4}
+    meta: {minutes: 2}
     deps: [stages/holdem_agent.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/ppo]
@@ -295,7 +295,7 @@ stages:
 
   holdem_evaluate:
     cmd: python -m stages.holdem_evaluate
-    meta: {minutes: 3}
+    meta: {minutes: 1.5}
     deps: [models/holdem/agent, models/holdem/paper, data/holdem/paper, data/holdem/league.parquet,
            models/holdem/blueprint, models/holdem/adaptive, data/holdem/blueprint.parquet,
            reports/holdem/checks.json, reports/holdem/checks-tables.json,
@@ -317,7 +317,7 @@ stages:
 
   holdem_leaks:
     cmd: python -m stages.holdem_leaks
-    meta: {minutes: 2}
+    meta: {minutes: 1}
     deps: [models/holdem/agent, models/holdem/paper, models/holdem/blueprint, models/holdem/adaptive,
            reports/holdem/checks.json, reports/holdem/checks-tables.json,
            stages/holdem_leaks.py, stages/_holdem.py,
@@ -330,7 +330,7 @@ stages:
 
   holdem_exploit:
     cmd: python -m stages.holdem_exploit
-    meta: {minutes: 4}
+    meta: {minutes: 3}
     deps: [models/holdem/agent, models/holdem/paper, reports/holdem/checks.json,
            stages/holdem_exploit.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
@@ -345,7 +345,7 @@ stages:
     foreach: ${holdem.attacked}
     do:
       cmd: python -m stages.holdem_attack ${key}
-      meta: {minutes: 5}
+      meta: {minutes: 3}
       deps: ["models/holdem/${key}",
              stages/holdem_attack.py, stages/_holdem.py,
              src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,

@@ -24,6 +24,7 @@ from soulread.holdem.view import MEMORYLESS, Agent
 
 MODELS = Path("models/holdem")
 TRAINED = {name: MODELS / name for name in ("agent", "paper")}
+OTHER_NAMES = {"ppo": "agent"}
 PACKAGED, DEEP_BLUEPRINT = packaged.PACKAGED / "holdem", "blueprint-200bb"
 DEEP_RULES = Rules(stack=400)  # The Annual Computer Poker Competition's depth.
 # Where each name is looked for: the workspace's own comes first. The adaptive agent holds its blueprint.
@@ -136,6 +137,12 @@ def load_agent(agent: StrPath | Agent, rules: Rules | None = None) -> Agent:
         )
     error = unknown("agent", name, [*BOTS, *NAMED])
     raise SoulreadError(f"{error} Or give a trained agent's folder, or module:attr.")
+
+
+def pipeline_agents(names: Iterable[str]) -> dict[str, Agent]:
+    """Bots and the workspace's own trained agents, never the packaged ones, by their names in the results."""
+    known = (OTHER_NAMES.get(name, name) for name in names)
+    return {name: load_agent(TRAINED.get(name, name)) for name in known}
 
 
 def agent_name(agent: StrPath | Agent) -> str:
