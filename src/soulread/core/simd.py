@@ -12,10 +12,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
+intrinsic: Any = extending.intrinsic  # Its type hints count the first argument, which callers do not give.
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 

@@ -107,7 +107,7 @@ def _move(layout: Layout, weights: np.ndarray, leaks: Transfers) -> np.ndarray:
                     for source in range(branches):
                         weight += weights[start + source * clusters] * leaks.moved[spot, band, to, source, 0]
                     moved[to] = weight
-                    total += max(weight, 0)
+                    total += max(float(weight), 0.0)
                 for to in range(branches):
                     moved[to] *= moved[to] > 0.5 / FINE_STEPS * total
                     kept += moved[to]
@@ -117,7 +117,7 @@ def _move(layout: Layout, weights: np.ndarray, leaks: Transfers) -> np.ndarray:
                     )
                 given = 0
                 for to in range(branches):
-                    so_far += np.float32(moved[to] / kept)
+                    so_far += float(np.float32(moved[to] / kept))
                     result[start + to * clusters] = int(so_far * FINE_STEPS + 0.5) - given
                     given = int(so_far * FINE_STEPS + 0.5)
     return result
