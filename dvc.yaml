@@ -117,7 +117,7 @@ stages:
     foreach: ${trained_agents}
     do:
       cmd: python -m stages.train ${key}
-      meta: {gpu: true, minutes: 9}
+      meta: {gpu: true, minutes: 4}
       deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/mixtures/${item.mixture}",
              "reports/${item.game}/checks/mixture-${item.mixture}.json",
              stages/train.py, stages/_paths.py,
@@ -133,7 +133,7 @@ stages:
     foreach: ${trained_agents}
     do:
       cmd: python -m stages.tabulate_trained ${key}
-      meta: {gpu: true, minutes: 1.5}
+      meta: {gpu: true, minutes: 1}
       deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
              "data/${item.game}/settings/confidence.json", "models/${item.game}/agents/${item.name}",
              "data/${item.game}/mixtures/${item.mixture}",
@@ -149,7 +149,7 @@ stages:
     foreach: ${untuned_agents}
     do:
       cmd: python -m stages.tabulate_untuned ${key}
-      meta: {gpu: true, minutes: 1}
+      meta: {gpu: true, minutes: 0.7}
       deps: ["data/${item.game}/settings/prompt.json", "data/${item.game}/settings/styles.json",
              "models/${item.game}/equilibrium.json",
              stages/tabulate_untuned.py, stages/_paths.py,
@@ -184,6 +184,7 @@ stages:
   fights:
     matrix: {game: "${games}"}
     cmd: python -m stages.fights ${item.game}
+    meta: {minutes: 1}
     deps: ["data/${item.game}/settings/fights.json", "data/${item.game}/settings/agents.json",
            "data/${item.game}/opponents", opponents, "models/${item.game}/probabilities",
            "models/${item.game}/profilers", "reports/${item.game}/profiler/calibration.csv",
@@ -198,7 +199,7 @@ stages:
   benchmark:
     matrix: {game: "${games}"}
     cmd: python -m stages.benchmark ${item.game}
-    meta: {minutes: 3}
+    meta: {minutes: 2}
     deps: ["data/${item.game}/settings/benchmark.json",
            "data/${item.game}/settings/fights.json", "data/${item.game}/settings/agents.json",
            "data/${item.game}/opponents", opponents, "models/${item.game}/probabilities",
@@ -259,7 +260,7 @@ stages:
 
   holdem_blueprint:
     cmd: python -m stages.holdem_blueprint
-    meta: {minutes: 10}
+    meta: {minutes: 6}
     deps: [stages/holdem_blueprint.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
            src/soulread/llm, src/soulread/training/blueprint]
@@ -272,7 +273,7 @@ stages:
 
   holdem_adaptive:
     cmd: python -m stages.holdem_adaptive
-    meta: {minutes: 10}
+    meta: {minutes: 4}
     deps: [models/holdem/blueprint,
            stages/holdem_adaptive.py, stages/_holdem.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
@@ -357,7 +358,7 @@ stages:
 
   holdem_true_best_response:
     cmd: python -m stages.holdem_true_best_response
-    meta: {minutes: 11}
+    meta: {minutes: 5}
     deps: [models/holdem/blueprint,
            stages/holdem_true_best_response.py, stages/_holdem.py,
            src/soulread/agents/holdem, src/soulread/arena/holdem, src/soulread/core, src/soulread/holdem,
