@@ -43,7 +43,7 @@ class Key(NamedTuple):
 
     label: str
     colour: str
-    dash: str = "-"
+    dash: Any = "-"
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Sheet:
 
     def panel(self, title: str = "", height: float = 2.7, is_plain: bool = False) -> Axes:
         """A plain panel has a one-line title, short numbers on its axes and no legend. It draws faster."""
-        canvas = Figure((PANEL_WIDTH, height), PANEL_DPI, layout="none" if is_plain else "constrained")
+        canvas = Figure((PANEL_WIDTH, height), PANEL_DPI, layout=None if is_plain else "constrained")
         if is_plain:
             canvas.subplots_adjust(left=0.21, bottom=0.48 / height, right=0.95, top=1 - 0.3 / height)
         FigureCanvasAgg(canvas)
@@ -104,7 +104,7 @@ def _with_palette(image: Image.Image) -> Image.Image:
 
 
 def _drawn(canvas: Figure) -> Image.Image:
-    pixels, size = FigureCanvasAgg(canvas).print_to_buffer()  # type: ignore[no-untyped-call]
+    pixels, size = FigureCanvasAgg(canvas).print_to_buffer()
     return Image.frombytes("RGBA", size, pixels)
 
 
@@ -135,7 +135,7 @@ def _joined(rows: list[list[Image.Image]]) -> tuple[Image.Image, list[tuple[int,
 def read_panels(path: StrPath) -> tuple[list[tuple[str, Image.Image]], list[Key]]:
     """Each panel with its title, and the legend. Any other picture is one panel."""
     with Image.open(path) as image:
-        whole = {"boxes": [(0, 0, *image.size)], "titles": [""], "keys": []}
+        whole: Any = {"boxes": [(0, 0, *image.size)], "titles": [""], "keys": []}
         record = json.loads(image.info[LAYOUT_CHUNK]) if LAYOUT_CHUNK in image.info else whole
         found = [
             (title, image.crop(box)) for title, box in zip(record["titles"], record["boxes"], strict=True)

@@ -47,7 +47,8 @@ def _draw_ring(sheet: Sheet, graph: nx.DiGraph, labellers: list[str]) -> None:
         start, end = (places[name] for name in edge)
         box = {"facecolor": "white", "linewidth": 0, "pad": 1}
         text = f"{graph.edges[edge]['chips']:.3f}"
-        axes.text(*(0.6 * start + 0.4 * end), text, size=8, ha="center", va="center", bbox=box)
+        x, y = 0.6 * start + 0.4 * end
+        axes.text(x, y, text, size=8, ha="center", va="center", bbox=box)
     axes.set_axis_off()
 
 

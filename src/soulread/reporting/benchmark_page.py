@@ -57,7 +57,7 @@ def summary_cells(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def _summary_marks(summary: pd.DataFrame) -> dict[tuple[str, str], Detail]:
-    marks = {}
+    marks: dict[tuple[str, str], Detail] = {}
     for role in ROLES:
         if (column := f"gap_{role.replace('-', '_')}") in summary:
             titled = summary.assign(title=f"gap closed (%): {role}")
