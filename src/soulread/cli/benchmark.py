@@ -26,6 +26,8 @@ def _about(value: float | None, ci95: float | None, form: str) -> str:
 
 def _table_row(row: dict[str, Any], against: str | None) -> dict[str, str]:
     paired = row["differences"].get(against, {})
+    if against and is_served(against):
+        against = address_of(against).model  # Its URL would make the column very wide.
     return {
         "suite": row["suite"],
         "agent": row["agent"],
