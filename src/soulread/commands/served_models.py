@@ -42,7 +42,8 @@ class ServedModels:
         """The rows of `scorecards`, and in a served model's the tally of its replies."""
         in_one_seat = sum(len(suite.opponents) * matches_each(suite, matches) for suite in suites)
         self._announce(in_one_seat, sum(len(suite.opponents) for suite in suites))
-        tallies, hands = {}, len(self._models) * len(SEATS) * in_one_seat * self._registry.hands
+        tallies: dict[tuple[str, str], dict[str, Any]] = {}
+        hands = len(self._models) * len(SEATS) * in_one_seat * self._registry.hands
 
         def finished(agent: str, suite: str) -> None:
             if agent in self._models:
