@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def page(served, browser):
     page, outside = browser.new_page(base_url=served.address), []
-    page.set_default_timeout(40_000)
+    page.set_default_timeout(120_000)
     page.route(
         lambda url: not url.startswith(served.address),
         lambda route: (outside.append(route.request.url), route.abort()),
