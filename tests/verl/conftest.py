@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from soulread.core.params import template_root
+from soulread.training.goe_llm.trainers.verl_process import NO_TELEMETRY, one_machine_environment
 
 
 class Network:
@@ -109,7 +110,7 @@ def verl_python():
 
 @pytest.fixture(scope="session")
 def vllm_on_cpu(tmp_path_factory):
-    """The variables with which vLLM runs on a CPU. It also needs `--dtype float32 --enforce-eager`."""
+    """The variables with which vLLM runs on a CPU."""
     return {
         "PYTHONPATH": str(Path(__file__).with_name("cpu")),
         "OMP_NUM_THREADS": "1",
@@ -123,7 +124,7 @@ def vllm_on_cpu(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def serve_vllm(verl_python, vllm_on_cpu):
+def serve_vllm(verl_python, vllm_on_cpu, tmp_path_factory):
     """Start vLLM's server in a network, on 127.0.0.1. The caller waits for the port to be listening."""
 
     def start(network, model, port, *arguments, **options):
@@ -131,8 +132,9 @@ def serve_vllm(verl_python, vllm_on_cpu):
         command += ["--host", "127.0.0.1", "--port", port, "--dtype", "float32", "--enforce-eager"]
         command += ["--max-model-len", 512, "--max-num-batched-tokens", 512, "--max-num-seqs", 32]
         command += ["-cc", '{"custom_ops":["none"]}', *arguments]
-        quiet = {"HF_HUB_OFFLINE": "1", "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1"}
-        local = {"VLLM_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
-        return network.start(*command, env=vllm_on_cpu | quiet | local, **options)
+        home = tmp_path_factory.mktemp("home")
+        env = NO_TELEMETRY | one_machine_environment(home) | vllm_on_cpu
+        env["PYTHONPATH"] += f"{os.pathsep}{home / 'modules'}"
+        return network.start(*command, env=env, **options)
 
     return start

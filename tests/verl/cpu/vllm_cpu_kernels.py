@@ -44,6 +44,9 @@ def install():
     ops.cpu_attn_reshape_and_cache, ops.cpu_attention_with_kv_cache = store, attend
     # An idle worker would spin for a second after each message, on a core that the others need.
     SpinCondition.record_read = lambda self: setattr(self, "busy_loop_s", 0)
+    # Without verl to import it, the server's TCP store would listen on every address.
+    if "VERL_PLATFORM" not in os.environ:
+        import soulread_rendezvous  # noqa: F401
     # The engine's process forks its workers, which then need not import vLLM again.
     if multiprocessing.parent_process():
         os.environ["VLLM_WORKER_MULTIPROC_METHOD"] = "fork"
