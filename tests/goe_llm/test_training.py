@@ -19,7 +19,7 @@ from soulread.llm.tree_model import Batch, TreeModel
 from soulread.training.goe_llm.config import LanguageModelConfig, RecipeConfig
 from soulread.training.goe_llm.prompts import messages
 from soulread.training.goe_llm.rewards import reward
-from soulread.training.goe_llm.tables import briefings
+from soulread.training.goe_llm.tables import Briefing, briefings
 from soulread.training.goe_llm.tabulate import tabulate, tabulate_model, tabulate_runs
 from soulread.training.goe_llm.tabulate_chat import tabulate_chat
 from soulread.training.goe_llm.trainers import grpo, supervised
@@ -168,6 +168,17 @@ def test_a_table_holds_the_models_own_probabilities(student, kuhn):
 def test_a_wrong_guess_at_the_thought_changes_no_table(student, kuhn):
     plain, misled = (tabulate(student[0], kuhn.game, "", LIMITS, style) for style in ("", "bluff"))
     pd.testing.assert_frame_equal(plain, misled, atol=1e-4)
+
+
+def test_briefings_that_share_batches_get_the_tables_that_they_would_alone(
+    student, tiny_model, kuhn, tmp_path
+):
+    limits = LIMITS.model_copy(update={"dtype": "float32"})
+    told = [Briefing(n, words, "sure", words) for n, words in enumerate(["", "they bet", "you"])]
+    save_tuned(tmp_path / "tuned", tiny_model(), student[0].trained_weights())
+    alone = [tabulate(student[0], kuhn.game, b.description, limits).assign(**b._asdict()) for b in told]
+    together = tabulate_model(str(tmp_path / "tuned"), kuhn.game, told, limits)
+    pd.testing.assert_frame_equal(together, pd.concat(alone, ignore_index=True), atol=1e-4)
 
 
 @pytest.mark.parametrize(("samples", "tolerance"), [(0, 0.06), (200, 0.2)])

@@ -11,7 +11,8 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from soulread.core.errors import SoulreadError
-from soulread.llm import block_run, head, paths
+from soulread.llm import block_run, head, paths, tree_model
+from soulread.llm.fused.run import LIKE_LLAMA
 from soulread.llm.loading import load_model, save_tuned
 from soulread.llm.tiny import CORPUS, build_tiny_model
 from soulread.llm.token_tree import ROOT
@@ -66,6 +67,12 @@ def test_every_split_matches_a_plain_pass(folder, architecture):
         for text, wanted in zip(texts, expected, strict=True):
             found = batch.next_log_probs(lm.tree.between(ROOT, lm.tree.extend(ROOT, text)))
             assert (found - wanted).abs().max() < 1e-3
+
+
+@pytest.mark.parametrize("architecture", LIKE_LLAMA)
+def test_the_pass_that_a_gpu_takes_matches_too(folder, architecture, monkeypatch):
+    monkeypatch.setattr(tree_model, "can_fuse", lambda _: False)
+    test_every_split_matches_a_plain_pass(folder, architecture)
 
 
 @pytest.mark.parametrize("architecture", REFUSED)

@@ -3,10 +3,11 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
+intrinsic: Any = extending.intrinsic  # Its type hints count the first argument, which callers do not give.
 FLOAT, FLAGS = ir.FloatType(), ("reassoc", "contract", "nsz")
 
 
