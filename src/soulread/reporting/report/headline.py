@@ -18,7 +18,6 @@ from soulread.reporting.report.seeds import once_a_row
 # The conditions in which a model is its own control, and the agents that are controls for every model.
 OWN_CONTROLS = {SHUFFLED: "shuffled descriptions", OWN_LOOKUP: "its own lookup"}
 SHARED_CONTROLS = ("lookup", "best-blind", "best-equilibrium", "simple-rule")
-ABOUT = {agent: about.sentence for agent, about in SMALL_GAMES.items()}
 
 
 class Column(NamedTuple):
@@ -48,10 +47,6 @@ def overall(folder: Path, condition: str = STANDARD) -> pd.DataFrame:
     averages = read_table(folder / "averages.csv")
     chosen = (averages["condition"] == condition) & (averages["run"] == 0) & (averages["seat"] == "both")
     return averages[chosen].set_index("agent")
-
-
-def about(agents: Sequence[str]) -> str:
-    return " ".join(f"{agent} {text}." for agent, text in ABOUT.items() if agent in agents)
 
 
 def figures(folder: Path) -> pd.DataFrame:

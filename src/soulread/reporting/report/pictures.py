@@ -19,12 +19,6 @@ PANELS = {
     "loss": "Supervised loss",
 }
 SMOOTHING_STEPS = 5
-COLOURS = 10  # In matplotlib's cycle.
-
-
-def line_style(number: int) -> str:
-    """Dashes tell lines apart once the colours run out."""
-    return f"C{number % COLOURS}{('-', '--', ':')[number // COLOURS % 3]}"
 
 
 def draw_heat_map(path: Path, matrix: pd.DataFrame, styles_seen: Mapping[str, list[str]]) -> None:

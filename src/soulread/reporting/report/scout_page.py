@@ -58,9 +58,9 @@ def _gain_and_risk(folder: Path, dossier: Dossier) -> Picture:
         name: pd.DataFrame(map(dossier.counters.prospects, policies)) for name, policies in strategies.items()
     }
     draw_gain_and_risk(folder / "risk.png", pd.DataFrame(dossier.curve()), points)
-    models = "A language model has a point for each style that it can be told."
+    models = " A language model has a point for each style that it can be told." * bool(told)
     return Picture(
-        folder / "risk.png", f"The most that each risk can gain from this player, and its interval. {models}"
+        folder / "risk.png", f"The most that each risk can gain from this player, and its interval.{models}"
     )
 
 
