@@ -16,7 +16,6 @@ from benchmarks import (
     grpo,
     hand_histories,
     holdem,
-    matrix,
     scale,
     solvers,
 )
@@ -37,7 +36,6 @@ ROWS: dict[str, tuple[str, Callable[[], Iterator[Line]]]] = {
     "pettingzoo": ("peers", holdem.pettingzoo),
     "pokerkit": ("peers", hand_histories.pokerkit),
     "trl": ("peers", grpo.trl),
-    "matrix": ("peers", matrix.matrix),
     "cold": ("cold", cold.cold),
     "scale": ("scale", scale.scale),
     "cores": ("cores", holdem.cores),

@@ -28,8 +28,11 @@ def styles() -> dict[str, Any]:
     return param(f"styles.{GAME}", dict[str, StyleConfig])
 
 
-def best_response_rows(rows: int) -> dict[str, Any]:
-    """A mixture in which each prompt names a style and has one label: the best response to that style."""
+def best_response_rows(rows: int, only: str | None = None) -> dict[str, Any]:
+    """A mixture in which each prompt names a style and has one label: the best response to that style.
+
+    With `only`, every prompt is about that style, in any of its wordings.
+    """
     import pandas as pd
 
     from soulread.training.goe_llm.config import MatchupConfig, MixtureConfig
@@ -37,7 +40,10 @@ def best_response_rows(rows: int) -> dict[str, Any]:
     from soulread.training.goe_llm.pairings import pair_up
 
     opponents = population()
-    matchups = [MatchupConfig(opponent=style, agent=f"counter-{style}", size=1) for style in opponents.styles]
-    config = MixtureConfig(game=GAME, read="style", rows=rows, matchups=matchups, allow_cycles=True)
+    met = [only] if only else opponents.styles
+    matchups = [MatchupConfig(opponent=style, agent=f"counter-{style}", size=1) for style in met]
+    config = MixtureConfig(
+        game=GAME, read="style", rows=rows, matchups=matchups, allow_cycles=True, vary_wording=bool(only)
+    )
     pairings = pair_up(opponents, config, pd.DataFrame(), tolerance=1e-4)
     return play_mixture(opponents, pairings, config, styles(), "compact", seed=0)

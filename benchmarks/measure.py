@@ -48,7 +48,6 @@ class Line:
     first: Timing
     second: Timing
     unit: str = ""  # If given, the times are for one of these, and are shown as rates.
-    basis: str = ""  # "lower bound" or "extrapolated", where the second side did not run to the end.
     target_ratio: float | None = None
     target_seconds: float | None = None
 

@@ -66,14 +66,13 @@ def _cells(table: str, line: Record) -> dict[str, str]:
     shown = f"**{_number(ratio)}**"
     if len(first) + len(second) > 2:
         shown += f" ({_number(min(second) / max(first))} to {_number(max(second) / min(first))})"
-    if line["basis"]:
-        shown += f", {line['basis']}"
     texts = line["work"], line["detail"], _time(first, line["unit"]), _time(second, line["unit"]), shown
     cells = dict(zip(HEADINGS[table], texts, strict=True))
     cells["Peak MB"] = f"{line['first']['peak_mb']:,} / {line['second']['peak_mb']:,}"
     if line["target_ratio"]:
-        short = "not shown" if line["basis"] == "lower bound" else "**missed**"
-        cells["Target"] = f"{line['target_ratio']:,}: {'met' if ratio >= line['target_ratio'] else short}"
+        cells["Target"] = (
+            f"{line['target_ratio']:,}: {'met' if ratio >= line['target_ratio'] else '**missed**'}"
+        )
     if limit := line["target_seconds"]:
         cells["Target"] = f"{limit:g} s: {'met' if median(first) < limit else '**missed**'}"
     return cells

@@ -1,4 +1,4 @@
-"""What both language-model rows start from: a dataset, and a model that knows the reply's format alone."""
+"""What the GPU's row starts from: a dataset, and a real model that knows the reply's format alone."""
 
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from benchmarks import kuhn
 from benchmarks.measure import apart
 
 ROWS = 10_000
-# What differs from the recipe `grpo` in params.yaml, whose KL penalty holds accuracy under the goal.
+# What differs from the recipe `grpo` in params.yaml.
 CHANGES = {"trained_blocks": 2}
 GRPO_CHANGES = {
     "steps": 500,

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks import __main__ as command
-from benchmarks import gpu, holdem, matrix, solvers
+from benchmarks import gpu, holdem, solvers
 from benchmarks.measure import Line, Skipped, Timing, WrongAnswer, apart, check, installed, peak_mb
 from benchmarks.tables import HEADINGS, line_record, render, with_tables
 from soulread.agents.holdem.network import Network
@@ -68,7 +68,6 @@ def test_a_skipped_row_says_why_and_keeps_figures_from_another_machine(bench):
     [
         ({"target_ratio": 100}, ["| 2 s ", "| 200 s ", "**100** (25 to 300)", "10 / 2,000", "100: met"]),
         ({"target_ratio": 101}, ["101: **missed**"]),
-        ({"target_ratio": 101, "basis": "lower bound"}, ["300), lower bound", "101: not shown"]),
         ({"target_seconds": 2}, ["2 s: **missed**"]),
         ({"unit": "hands"}, ["0.5 hands/s", "0.005 hands/s"]),
     ],
@@ -119,12 +118,6 @@ def test_a_solver_that_stops_short_is_caught(monkeypatch):
     monkeypatch.setattr(solvers, "_solve", lambda algorithm, target: solve(algorithm, 3 * target))
     with pytest.raises(WrongAnswer, match="dcfr reaches"):
         list(solvers.openspiel(iterations=3, repeats=1))
-
-
-def test_the_decisions_that_sampling_needs_have_their_closed_form(kuhn):
-    # Both always bet or call, so every hand is 2 chips either way, after one decision.
-    bold = np.array([1.0, *(action in ("bet", "call") for _, action in kuhn.game.moves)])
-    assert matrix.decisions_needed(kuhn.game, bold, bold, 0) == pytest.approx((1.96 * 2 / 0.005) ** 2)
 
 
 def test_the_network_for_the_gpu_computes_what_numpys_does():
