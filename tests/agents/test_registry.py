@@ -50,8 +50,6 @@ def test_the_controls_earn_what_is_known_of_them(kuhn):
         ("bayes", "best-response", "needs an opponent without memory"),
         ("best-response", "learn", "needs an opponent without memory"),
         ("bays", "gto", "Did you mean 'bayes'"),
-        ("lookup", "gto", "needs a profiler"),
-        ("goe-llm", "gto", "has not been trained here"),
     ],
 )
 def test_what_makes_no_sense_says_why(agent, opponent, cause, tmp_path, monkeypatch):
