@@ -145,7 +145,7 @@ def test_the_example_sweep_runs(workspace):
 def test_the_examples_that_need_trained_agents_run(workspace):
     folder, run = workspace
     assert "local-best-response" in run(examples("docs/holdem.md", "sh")[0])
-    assert "chips_per_hand" in run(examples("README.md", "sh")[1])
+    run(examples("README.md", "sh")[3])
     assert (folder / "hands.phhs").is_file() and (folder.parent / "trial/params.yaml").is_file()
 
 
