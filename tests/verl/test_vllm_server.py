@@ -102,3 +102,8 @@ def test_the_served_model_plays_a_match_as_it_was_taught(command, request):
     served, direct = command("benchmark", "kuhn_poker", *agents, *schedule, cwd=request.config.rootpath)
     assert (served["invalid_replies"], served["by_hand"]) == (0, direct["by_hand"])
     assert served["replies"] >= 48
+
+
+def test_the_server_listens_on_this_machine_alone_and_calls_no_other(server):
+    assert {host for host, _ in server.listening() if not host.is_loopback} == set()
+    assert server.unroutable() == 0
