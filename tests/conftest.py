@@ -123,6 +123,7 @@ def offline_page(browser):
     def open_file(path):
         page, requests = browser.new_page(), []
         page.on("request", lambda request: requests.append(request.url))
+        page.set_default_timeout(180_000)  # A busy machine takes long over the report.
         page.goto(path.as_uri())
         assert [url for url in requests if not url.startswith("data:")] == [page.url]
         return page
