@@ -26,7 +26,7 @@ test-slow: $(READY)
 
 # verl, Ray and vLLM on a CPU. A skipped test says why.
 test-verl: $(READY) verl
-	$(PYTEST) -m verl -rs tests/verl
+	$(PYTEST) -m verl -rs tests/verl $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
