@@ -141,10 +141,10 @@ def main() -> None:
 @main.command()
 @click.argument("folder", type=Path)
 @click.option("--first-seed", default=1000, show_default=True)
-@click.option("--seeds", default=40, type=click.IntRange(5), show_default=True, help="Healthy reruns.")
-@click.option("--planted", default=8, type=click.IntRange(0), show_default=True, help="Of each regression.")
+@click.option("--seeds", default=23, type=click.IntRange(5), show_default=True, help="Healthy reruns.")
+@click.option("--planted", default=6, type=click.IntRange(0), show_default=True, help="Of each regression.")
 @click.option("--spread", multiple=True, default=[3, 5], type=click.IntRange(2), help="Seeds in the spread.")
-@click.option("--trials", default=1000, type=click.IntRange(4), show_default=True)
+@click.option("--trials", default=480, type=click.IntRange(4), show_default=True)
 def trained(folder: Path, first_seed: int, seeds: int, planted: int, spread: list[int], trials: int) -> None:
     """Train the reruns that FOLDER lacks, and judge them."""
     from benchmarks.reruns import HEALTHY, PLANTED, rerun

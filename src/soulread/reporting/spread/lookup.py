@@ -34,7 +34,7 @@ class Shelf:
 
 
 def shipped_shelf() -> Shelf:
-    """The spread of the default preset, which comes with the package."""
+    """Any spread that comes with the package."""
     return Shelf(template_root() / "reports")
 
 
