@@ -98,7 +98,7 @@ def train_with_trl(folder: Path, seed: int, steps: int) -> tuple[float, Accuraci
         return [score["score"] for score in scores]
 
     class Watch(TrainerCallback):
-        def on_step_end(self, _: Any, __: Any, control: Any, **___: Any) -> None:
+        def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
             control.should_training_stop |= is_there(accuracies)
 
     settings = _trl_settings(folder, seed, steps)

@@ -221,7 +221,7 @@ def test_the_terminal_the_json_and_the_page_report_invalid_replies(server, tmp_p
     )
     page = (tmp_path / "p.html").read_text()
     assert "2 of 8 (25.0%)" in printed
-    assert "2 (25.0%)" in page
+    assert "2 (25.0%)" in re.sub("<[^>]*>", "", page)
     assert "&lt;script&gt;" in page
     for text in (printed, page):
         assert "a random legal action" in text

@@ -111,3 +111,9 @@ def test_training_repeats_exactly_and_promotes_only_with_confidence(small, monke
     assert np.array_equal(first.network.parameters, second.network.parameters)
     assert log == again
     assert log[-1]["promotions"] == 0
+
+
+@pytest.mark.parametrize(("logits", "legal"), [([[0, 1, 5]], [[True, True, False]]), ([0, 1, 5], [1, 1, 0])])
+def test_softmax_takes_whole_numbers_and_a_single_row(logits, legal):
+    expected = np.reshape([1 / (1 + np.e), np.e / (1 + np.e), 0], np.shape(logits))
+    assert masked_softmax(logits, legal) == pytest.approx(expected, abs=1e-6)

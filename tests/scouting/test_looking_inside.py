@@ -99,13 +99,15 @@ def test_one_hand_is_enough_for_a_report(tmp_path):
 
 def test_names_stay_text(workspace, kuhn, dealt, tmp_path):
     name = "=1+1<script>\x1b[2J"
-    log = dealt(kuhn.game, kuhn.policy("bluff8"), kuhn.gto, 500, names=(name, "<b>"))
+    log = dealt(kuhn.game, kuhn.policy("bluff8"), kuhn.gto, 500, names=(name, "<marquee>"))
     page, table = tmp_path / "page.html", tmp_path / "table.csv"
-    printed = run("scout", log, "--player", name, "--page", page, "--csv", table, "--known", "<b>", "gto")
+    printed = run(
+        "scout", log, "--player", name, "--page", page, "--csv", table, "--known", "<marquee>", "gto"
+    )
     assert printed.startswith("=1+1<script>\\x1b[2J: 500 hands of Kuhn poker")
     text = page.read_text()
     assert "Scouting =1+1&lt;script&gt;" in text
-    assert not re.search("<script|<b>", text)
+    assert not re.search("<script|<marquee>", text)
     assert (text.count('class="picture"'), "a point for each style" in text) == (3, True)
     assert soulread.exploitability("kuhn_poker", table)["exploitability"] > 0.05  # It is a policy file too.
     assert {row["player"] for row in csv.DictReader(table.read_text().splitlines())} == {f"'{name}"}

@@ -68,7 +68,7 @@ class Registry:
             name + LOOKUP for name, source in self.models.items() if name not in source.language_models
         )
         own = dict.fromkeys(own_agents(self.game.name), self._own)
-        return dict.fromkeys((*self.models, *lookups), self._model) | own
+        return {**dict.fromkeys((*self.models, *lookups), self._model), **own}
 
     @property
     def standard(self) -> list[str]:

@@ -177,7 +177,7 @@ def _locate(context: Any, builder: Any, kind: Any, vector: Vector, values: Any) 
     """For a matrix, a row and a column: the address, whether the vector fits, and the lanes that do."""
     if kind.ndim != 2 or kind.layout != "C" or kind.dtype != vector.dtype:
         raise TypeError(f"A {vector} cannot lie in {kind}.")
-    matrix, row, column = context.make_array(kind)(context, builder, values[0]), *values[1:3]
+    matrix, row, column = context.make_array(kind)(context, builder, values[0]), values[1], values[2]
     width = builder.extract_value(matrix.shape, 1)
     address = builder.gep(matrix.data, [builder.add(builder.mul(row, width), column)])
     room = builder.sub(width, column)

@@ -11,7 +11,7 @@ from soulread.core.simd import Vector, as_bits, call_llvm, in_every_lane, load_r
 
 LANES = 16
 intrinsic: Any = extending.intrinsic  # Its type hints count the first argument, which callers do not give.
-inlined = njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
+inlined: Any = njit(cache=True, nogil=True, error_model="numpy", forceinline=True)
 store: Any = store_row
 _ROW, _INT = Vector(types.float32, LANES), ir.IntType(32)
 _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_INT, LANES)

@@ -9,9 +9,9 @@ TEXTURE_SIZE = 5
 _SETS = np.arange(2**13)
 _WITH_LOW_ACE = (_SETS << 1) | (_SETS >> 12)
 # For each set of ranks, the most of them that lie in one straight.
-_CONNECTED = np.max(
-    [sum((_WITH_LOW_ACE >> (low + step)) & 1 for step in range(5)) for low in range(10)], axis=0
-).astype(np.int8)
+_CONNECTED = np.max([np.bitwise_count(_WITH_LOW_ACE >> low & 0b11111) for low in range(10)], axis=0).astype(
+    np.int8
+)
 
 
 @njit(cache=True, error_model="numpy")

@@ -25,9 +25,12 @@ def _softmax(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
 
 def masked_softmax(logits: np.ndarray, legal: np.ndarray) -> np.ndarray:
     """[rows, actions]. An illegal action gets exactly 0."""
+    logits, legal = np.asarray(logits), np.asarray(legal)
     if logits.shape != legal.shape:
         logits, legal = (array.copy() for array in np.broadcast_arrays(logits, legal))
-    return _softmax(np.ascontiguousarray(logits), np.ascontiguousarray(legal))
+    floats = np.ascontiguousarray(logits, np.promote_types(logits.dtype, np.float32))
+    rows = -1, legal.shape[-1]
+    return _softmax(floats.reshape(rows), np.ascontiguousarray(legal).reshape(rows)).reshape(legal.shape)
 
 
 def entropy(probabilities: np.ndarray) -> np.ndarray:

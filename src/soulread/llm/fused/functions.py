@@ -25,7 +25,7 @@ class RmsNorm(Function):
     @staticmethod
     def forward(context: Any, x: Tensor, weight: Tensor, epsilon: float, dtype: torch.dtype) -> Tensor:
         out = x.new_empty(x.shape, dtype=dtype)
-        context.scales = kernels.rms_norm(*_arrays(x, weight, out), epsilon)
+        context.scales = kernels.rms_norm(*_arrays(x, weight, out), epsilon)  # type: ignore[call-arg, arg-type]
         context.save_for_backward(x, weight)
         return out
 
@@ -84,5 +84,6 @@ class Attention(Function):
     def backward(context: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
         inputs = context.saved_tensors
         gradients = [tensor.new_zeros(tensor.shape) for tensor in inputs]
-        attention_gradient(*context.layout, _arrays(*inputs), *_arrays(d_out), _arrays(*gradients))
+        given = *context.layout, _arrays(*inputs), *_arrays(d_out), _arrays(*gradients)
+        attention_gradient(*given)
         return *gradients, None

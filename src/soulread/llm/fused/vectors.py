@@ -44,7 +44,7 @@ def load(_: Any, table: Any, row: Any, like: Any) -> Any:
     """A row of a table whose last axis is as long as `like`. Rows are counted through all other axes."""
 
     def emit(context: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, table, *args[:2], like.size), align=4)
+        return builder.load(_address(context, builder, table, args[0], args[1], like.size), align=4)
 
     return (like(table, types.intp, like), emit) if _is_table(table) else None
 
@@ -52,7 +52,7 @@ def load(_: Any, table: Any, row: Any, like: Any) -> Any:
 @intrinsic
 def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, __: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, table, *args[:2], vector.size), align=4)
+        builder.store(args[2], _address(context, builder, table, args[0], args[1], vector.size), align=4)
 
     return (types.void(table, types.intp, vector), emit) if _is_table(table) else None
 

@@ -27,7 +27,9 @@ def _draw(path: Path, tables: list[list[ResultChange]]) -> None:
             for row, result in enumerate(results):
                 usual = LOOKS.get(result.verdict, ("s", "tab:blue"))
                 marker, colour = ("X", "tab:red") if result.regression else usual
-                axes.errorbar(result.change, row, xerr=result.margin or None, marker=marker, color=colour)
+                axes.errorbar(
+                    result.change or 0, row, xerr=result.margin or None, marker=marker, color=colour
+                )
                 # Above its marker: beside the axis, a name would leave a phone no room for the plot.
                 name = axes.text(
                     0, row - 0.28, result.name[:50], size=8, transform=axes.get_yaxis_transform()

@@ -29,7 +29,8 @@ CAPTION = (
 
 def situation_in_words(key: str, seat: int) -> tuple[str, str]:
     """A poker situation's cards, and its betting so far."""
-    (card, *board), _, betting = key.partition(":")
+    cards, _, betting = key.partition(":")
+    card, board = cards[0], cards[1:]
     title = CARDS[card] + "".join(f", with a {CARDS[shared].lower()} on the board" for shared in board)
     rounds = [
         ", ".join(

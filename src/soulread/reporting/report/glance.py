@@ -32,7 +32,8 @@ LEAKS, BOT, RISK = "held-out strong players with a leak", "equity-bot", "risk"
 def _finding(values: pd.Series, ci95: pd.Series, about: Mapping[str, str], deed: str, digits: int) -> str:
     """`deed` has a place for the figure."""
     ranked = pd.Series(ranks(values, ci95, values.index, digits), values.index)
-    best, *ties = [*ranked.index[ranked == "best"], *ranked.index[ranked == "tied"]]
+    leaders: list[str] = [*ranked.index[ranked == "best"], *ranked.index[ranked == "tied"]]
+    best, *ties = leaders
     level = f" Within its interval: {', '.join(f'`{name}`' for name in ties)}." if ties else ""
     figure = with_interval(values[best], ci95[best], digits)
     return f"`{best}` {deed.format(figure)}. It {about.get(best, OWN.sentence)}.{level}"

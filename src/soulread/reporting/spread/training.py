@@ -42,7 +42,8 @@ class Trained:
 
 @cache
 def _adapter(section: str) -> TypeAdapter[Any]:
-    return TypeAdapter(Settings.model_fields[section].annotation)
+    kind: Any = Settings.model_fields[section].annotation
+    return TypeAdapter(kind)
 
 
 def _entries(section: Any) -> dict[str, dict[str, Any]]:

@@ -47,6 +47,7 @@ def draw_tsne(path: StrPath, game: Game, profiler: Profiler, reads: pd.DataFrame
                 hidden
             )
             for number, style in enumerate(profiler.styles):
-                axes.scatter(*points[rows["style"] == style].T, s=7, alpha=0.8, color=f"C{number}")
+                x, y = points[rows["style"] == style].T
+                axes.scatter(x, y, s=7, alpha=0.8, color=f"C{number}")
                 sheet.key(style, f"C{number}", dash="")
             axes.set(xticks=[], yticks=[])

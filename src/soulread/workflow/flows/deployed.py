@@ -44,7 +44,8 @@ def _or_default(field: str, value: Any) -> Any:
         return value
     if field not in run.parameters:
         return None
-    default = context.client.read_deployment(run.deployment_id).parameters.get(field)
+    deployment: Any = context.client.read_deployment(run.deployment_id)  # This flow's client is not async.
+    default = deployment.parameters.get(field)
     if default is not None:
         run.parameters[field] = default  # So that the UI shows what the run used.
         context.client.update_flow_run(run.id, parameters=run.parameters)

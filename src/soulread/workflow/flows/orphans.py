@@ -59,12 +59,14 @@ def _is_alive(mark: Path) -> bool:
 def _runs(client: SyncPrefectClient, ids: list[str]) -> Iterator[FlowRun]:
     for first in range(0, len(ids), PAGE):
         yield from client.read_flow_runs(
-            flow_run_filter=FlowRunFilter(id={"any_": ids[first : first + PAGE]})
+            flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": ids[first : first + PAGE]}})
         )
 
 
 def _close(client: SyncPrefectClient, run: FlowRun) -> None:
-    of_run = TaskRunFilter(flow_run_id={"any_": [run.id]}, state={"type": {"any_": UNFINISHED}})
+    of_run = TaskRunFilter.model_validate(
+        {"flow_run_id": {"any_": [run.id]}, "state": {"type": {"any_": UNFINISHED}}}
+    )
     for task in client.read_task_runs(task_run_filter=of_run):
         client.set_task_run_state(task.id, Crashed(message=MESSAGE), force=True)
     client.set_flow_run_state(run.id, Crashed(message=MESSAGE), force=True)
@@ -82,8 +84,8 @@ def close_orphans(
     with suppress(httpx.HTTPError, ObjectNotFound), get_client(sync_client=True) as client:
         runs = list(_runs(client, ended))
         if deployments:
-            begun = FlowRunFilter(
-                deployment_id={"any_": list(deployments)}, state={"type": {"any_": UNFINISHED}}
+            begun = FlowRunFilter.model_validate(
+                {"deployment_id": {"any_": list(deployments)}, "state": {"type": {"any_": UNFINISHED}}}
             )
             runs += [run for run in client.read_flow_runs(flow_run_filter=begun) if str(run.id) not in marks]
         for run in runs:

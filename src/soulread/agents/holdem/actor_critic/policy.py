@@ -86,7 +86,7 @@ class PaperPolicy:
         return masked_softmax(self.network(inputs)[:, :VALUE], legal)
 
     def probabilities(self, view: View) -> np.ndarray:
-        if self.advice is None:
+        if self.advice is None or type(self) is not PaperPolicy:  # A subclass may see or decide otherwise.
             return self.decide(self.observe(view), view.legal)
         logits = self.network.given(self.advice)(self.observe(view, advised=False))
         return masked_softmax(logits[:, :VALUE], view.legal)

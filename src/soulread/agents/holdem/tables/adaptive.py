@@ -75,7 +75,7 @@ class Adaptive:
                     view.hole.take(rows, axis=0), view.board.take(rows, axis=0), streets[rows]
                 )
                 chances[rows] = look_up_among(
-                    table.layout, weights, chosen[rows], nodes[rows], *buckets, chances.shape[1]
+                    table.layout, weights, chosen[rows], nodes[rows], *buckets, len(self.rules.actions)
                 )
         return chances
 
