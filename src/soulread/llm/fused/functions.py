@@ -84,6 +84,6 @@ class Attention(Function):
     def backward(context: Any, d_out: Tensor) -> tuple[Tensor | None, ...]:
         inputs = context.saved_tensors
         gradients = [tensor.new_zeros(tensor.shape) for tensor in inputs]
-        given = *context.layout, _arrays(*inputs), *_arrays(d_out), _arrays(*gradients)
+        given: tuple[Any, ...] = *context.layout, _arrays(*inputs), *_arrays(d_out), _arrays(*gradients)
         attention_gradient(*given)
         return *gradients, None
