@@ -87,10 +87,11 @@ def test_samples_keep_the_rare_actions(tabulate, exact):
     assert sampled[rare].mean() == pytest.approx(exact[1][rare].mean(), abs=0.06)
 
 
-def test_with_a_temperature_alone_the_server_never_bluffs(server, tmp_path):
+def test_with_top_p_left_to_the_server_it_never_bluffs(server, tmp_path):
     """The control of the test above: Qwen's defaults are in force."""
     question = [{"role": "user", "content": "You hold J.\nActions: check, bet."}]
     request = {"model": "tiny", "messages": question, "max_tokens": 24, "temperature": 1, "n": 50}
+    request["repetition_penalty"] = 1  # The prompt names `check`, so a penalty could push it under top_p.
     done = server.run(sys.executable, "-c", POST, URL, json.dumps(request), cwd=tmp_path)
     replies = [choice["message"] for choice in json.loads(done.stdout)["choices"]]
     assert {(reply["reasoning"], reply["content"][:16]) for reply in replies} == {("J", "<answer>[check]<")}
