@@ -104,9 +104,10 @@ def test_a_new_game_with_a_users_agent_and_no_language_model(tmp_path, monkeypat
 
     text = offline_page(Path("reports/index.html").resolve()).inner_text("body")
     own = text[: text.rindex("No-limit hold'em\n")]
-    assert "of hands" in own  # The agent's play is shown.
+    assert "of hands" in " ".join(own.split())  # The agent's play is shown.
     assert "Three prizes" in own and "mine" in own and "Not declared" not in text
-    assert not re.findall(r"\b(?:card|board|king|Kuhn|paper, seat|nan)\b|Language models", own)
+    ours = own.replace("Point card sequence", "")  # OpenSpiel's own words for a situation.
+    assert not re.findall(r"\b(?:card|board|king|Kuhn|paper, seat|nan)\b|Language models", ours)
     git(Path.cwd(), "add", ".")
     git(Path.cwd(), "commit", "-m", "Results")
     suites = pd.read_csv("reports/prizes/benchmark/suites.csv")
