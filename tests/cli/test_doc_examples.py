@@ -125,8 +125,8 @@ def test_the_examples_of_run_leave_dvc_clean_and_keep_an_experiment(workspace):
     folder, run = workspace
     assert "up to date" in run("dvc status")
     [experiment] = run("dvc exp list --name-only").split()
-    browsing = examples("docs/serve.md", "sh")[1].replace("quick-whale", experiment)
-    assert "holdem.paper.bluff.reward" in run(browsing)
+    browsing = next(block for block in examples("docs/serve.md", "sh") if "quick-whale" in block)
+    assert "holdem.paper.bluff.reward" in run(browsing.replace("quick-whale", experiment))
     applied = read_yaml(folder / "params.yaml")["holdem"]["paper"]["bluff"]["reward"]
     run("git checkout -q . && dvc checkout -q --force")
     assert applied == 1
