@@ -70,6 +70,7 @@ def test_results_are_out_of_date_until_the_stages_below_the_settings_have_run(wo
                 repo.commit(f"{stage}@kuhn_poker", force=True)
 
     write_json("models/kuhn_poker/equilibrium.json", {})
+    write_json("data/machines/solve@kuhn_poker.json", {})
     record("settings", "solve")
     commit(workspace)
     write_overrides(workspace, {"solver.leduc_poker.target": 0.5, "holdem.matches.hands": 2})

@@ -87,7 +87,7 @@ def open_session(
         results: dict[str, StageResult] = {}
         stack.enter_context(_changed_params(root, request, results))
         params = read_yaml(root / PARAMS_FILE)
-        budget.model_threads = model_threads(params)
+        budget.model_threads = request.threads or model_threads(params)
         dvc = DvcAdapter(repo, request.targets)
         if request.experiment:
             dvc.check_out(dvc.graph)
