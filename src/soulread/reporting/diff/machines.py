@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from soulread.core.machine import record_path
+from soulread.reporting.diff.coverage import listed
 from soulread.reporting.diff.revisions import Revision
 from soulread.reporting.machines import Machine, read_machines, read_record
-
-NAMED_STAGES = 3
 
 
 def _machine(revision: Revision, stage: str) -> Machine | None:
     """From git if the report has run since the stage, and else from DVC's cache."""
     with revision.reading():
-        md5, listed = revision.machine_hash(stage), read_machines(revision.folder / "reports")
-        if found := [machine for machine in listed if machine.md5 == md5]:
+        md5, known = revision.machine_hash(stage), read_machines(revision.folder / "reports")
+        if found := [machine for machine in known if machine.md5 == md5]:
             return found[0]
         files = revision.files(record_path(stage).as_posix())
         return read_record(*files.values()) if files else None
@@ -39,15 +38,13 @@ def machine_notes(old: Revision, new: Revision, stages: Collection[str] | None =
             differing[before, after].append(stage)
     notes = []
     for (before, after), names in differing.items():
-        more = f" and {len(names) - NAMED_STAGES} more" if len(names) > NAMED_STAGES else ""
-        listed = ", ".join(names[:NAMED_STAGES]) + more
         if before is None or after is None:
             silent = (old if before is None else new).side.name
-            notes.append(f"{silent} does not record the processor and libraries of {listed}.")
+            notes.append(f"{silent} does not record the processor and libraries of {listed(names)}.")
             continue
         differences = _differences(_machine(old, names[0]), _machine(new, names[0]))
         notes.append(
-            f"The machines differ for {listed}: {differences}. That changes rounding, which can move "
+            f"The machines differ for {listed(names)}: {differences}. That changes rounding, which can move "
             "a trained figure as far as another seed does."
         )
     return notes
