@@ -6,6 +6,8 @@ vLLM finds the two plug-ins through the dist-info beside this file.
 import multiprocessing
 import os
 
+NAP_MS = 50
+
 
 def platform():
     return "vllm.platforms.cpu.CpuPlatform"
@@ -44,6 +46,9 @@ def install():
     ops.cpu_attn_reshape_and_cache, ops.cpu_attention_with_kv_cache = store, attend
     # An idle worker would spin for a second after each message, on a core that the others need.
     SpinCondition.record_read = lambda self: setattr(self, "busy_loop_s", 0)
+    # vLLM drops a wake-up that comes close behind another, and counts on that spinning to find its message.
+    sleep = SpinCondition.wait
+    SpinCondition.wait = lambda self, timeout_ms=None: sleep(self, min(timeout_ms or NAP_MS, NAP_MS))
     # Without verl to import it, the server's TCP store would listen on every address.
     if "VERL_PLATFORM" not in os.environ:
         import soulread_rendezvous  # noqa: F401
