@@ -66,6 +66,23 @@ def betting_tree(rules: Rules) -> Tree:
     return link(np.concatenate(parents), action=np.concatenate(actions), depth=columns.pop("turn"), **columns)
 
 
+@njit(cache=True, nogil=True)
+def nodes_below(tree: Tree, root: int) -> int:
+    """How many nodes its subtree has, with itself. Those of one level lie side by side."""
+    low, high, count = root, root + 1, 0
+    while low < high:
+        count += high - low
+        low, high = tree.first[low], tree.first[high - 1] + tree.branches[high - 1]
+    return count
+
+
+@njit(cache=True, nogil=True, forceinline=True)
+def stake_at(tree: Tree, node: int, seat: int) -> int:
+    """What the winner of a finished hand takes, which is negative if `seat` folded."""
+    stake = min(tree.committed[node, 0], tree.committed[node, 1])
+    return -stake if tree.folded[node] == seat else stake
+
+
 @njit(cache=True)
 def paths(tree: Tree, betting: np.ndarray) -> np.ndarray:
     """[hands, turns + 1]: the node at which each turn opened. The last node fills the rest of a row."""

@@ -1,97 +1,193 @@
-"""The river, where nearly all the work is. Pots of one size have one tree, so sixteen are played at once."""
+"""The river, where nearly all the work is.
+
+The target plays alike with all holdings of a cluster. So for each root and card, what the attacker's holdings
+win from each cluster is summed once, and every ending below that root is a short sum over the clusters.
+By now little is left of a range, so only the holdings and clusters that are in it are visited.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
-from soulread.core.simd import multiply_add, where
+from soulread.arena.holdem.best_response.sides import Sides
+from soulread.core.simd import as_floats, lane_numbers, load_row, multiply_add, store, where
+from soulread.holdem import lanes
 from soulread.holdem.abstraction.equities import HOLDINGS
 from soulread.holdem.abstraction.layout import Layout
+from soulread.holdem.abstraction.tree import nodes_below, stake_at
 from soulread.holdem.cards import DECK
-from soulread.holdem.lanes import LANES, inlined, larger, load, splat, store, zero_rows
+from soulread.holdem.lanes import inlined, larger
 
 F, U = np.float32, np.uint64
-ALL = len(HOLDINGS)
-# How a node's values join those that are there already.
-REPLACE, ADD, CHOOSE = range(3)
-SHOWN, FOLDED, PATH = range(3)  # The rows that each level has for every cluster.
+WIDE = 64  # The attacker's holdings in one block, which are worked on at once.
+COLUMN, LOW, HIGH, CLUSTER, RANK = range(5)  # What is kept of each of the target's holdings.
+END, SLOT = range(2)  # And, with its RANK, of each run.
+NODE, ROW, FIRST, CHILDREN, STAKE, KIND = range(6)  # And of each node that is reached.
+SHOWN, FOLDED, ADDED, CHOSEN = range(4)
 
 
 class Rivers(NamedTuple):
-    """Each river card of one turn. A holding's place is in the order of rank, weakest first."""
+    """Each river card of one turn."""
 
-    holdings: np.ndarray  # [river, place]
+    order: np.ndarray  # [river, place]: the holdings that it leaves, weakest first.
+    ranks: np.ndarray  # [river, holding]: larger is better. NaN, which no comparison holds for, if not left.
     textures: np.ndarray
-    clusters: np.ndarray  # [river, place]
-    ends: np.ndarray  # [river, place]: where its run of ties ends.
+    clusters: np.ndarray  # [river, holding]
 
 
 @inlined
-def _joined(how: int, rows: np.ndarray, row: int, values: Any) -> Any:
-    if how == REPLACE:
-        return values
-    return larger(load(rows, row), values) if how == CHOOSE else load(rows, row) + values
+def _load(blocks: np.ndarray, row: int) -> Any:
+    return load_row(blocks, row, WIDE)
 
 
 @inlined
-def _card_totals(
-    by_card: np.ndarray, width: int, weights: np.ndarray, start: int, out: np.ndarray, scale: float
-) -> Any:
-    """The weight of the holdings with each card. Returns that of all."""
-    total = splat(0)
-    for card in range(DECK):
-        summed = splat(0)
-        for k in range(width):
-            summed = multiply_add(load(by_card, card * width + k), load(weights, start + k), summed)
-        store(out, card, summed * scale)
-        total = total + summed
-    return total * (scale / 2)  # Each holding has two cards.
+def _zero() -> Any:
+    return as_floats(lane_numbers(np.uint32, WIDE) & 0)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _settle(
-    places: np.ndarray,
-    reach: np.ndarray,
-    by_card: np.ndarray,
-    weights: np.ndarray,
-    width: int,
-    value: np.ndarray,
-    level: int,
-    fold: int,
-    own: int,
-    parent: int,
-    scratch: tuple,
-) -> None:
-    """Finish a node that can end the hand, and pass its values up.
+@njit(cache=True, nogil=True)
+def _blocks(count: int) -> np.ndarray:
+    return lanes.zero_rows(count * WIDE // lanes.LANES).reshape(count, WIDE)
 
-    A showdown's wins less losses are the weight below a holding, and that below or level, less all. Holdings
-    that share a card with it do not count, so each sum is also kept by card. `fold`, `own` and `parent` say
-    how the fold, the node's other children and its siblings join in. A fold of REPLACE is none.
+
+@njit(cache=True, nogil=True)
+def _attacker_blocks(rivers: Rivers, sides: Sides) -> tuple[np.ndarray, np.ndarray]:
+    """[block, river]: the ranks of the attacker's holdings. [block, card]: 1 for those without the card."""
+    blocks, cards = -(-len(sides.attacker) // WIDE), len(rivers.ranks)
+    ranks, without = _blocks(blocks * cards), _blocks(blocks * DECK)
+    without[:] = 1
+    for place, holding in enumerate(sides.attacker):
+        block, lane = divmod(place, WIDE)
+        for card in HOLDINGS[holding]:
+            without[block * DECK + card, lane] = 0
+        for river in range(cards):
+            ranks[block * cards + river, lane] = rivers.ranks[river, holding]
+    return ranks, without
+
+
+@njit(cache=True, nogil=True)
+def _edges(rivers: Rivers, sides: Sides, ranks: np.ndarray, without: np.ndarray) -> np.ndarray:
+    """[target's holding, attacker's]: on how many more rivers the attacker's wins than loses."""
+    edges, cards = np.empty((len(sides.target), len(sides.attacker)), F), len(rivers.ranks)
+    for column, holding in enumerate(sides.target):
+        for block in range(len(without) // DECK):
+            edge = _zero()
+            for river in range(cards):
+                mine, theirs = _load(ranks, block * cards + river), rivers.ranks[river, holding]
+                edge = where(mine > theirs, edge + 1, where(mine < theirs, edge - 1, edge))
+            for card in HOLDINGS[holding]:
+                edge = edge * _load(without, block * DECK + card)
+            store(edges, column, block * WIDE, edge)
+    return edges
+
+
+@njit(cache=True, nogil=True)
+def _target_holdings(rivers: Rivers, sides: Sides) -> tuple[np.ndarray, np.ndarray]:
+    """[river, place, field]: the target's holdings, weakest first. And how many each river leaves."""
+    held = np.empty((len(rivers.ranks), len(sides.target), 5), np.uint16)
+    counts = np.zeros(len(held), np.int64)
+    for river in range(len(held)):
+        for holding in rivers.order[river]:
+            if sides.columns[holding] >= 0:
+                place = counts[river]
+                held[river, place, COLUMN] = sides.columns[holding]
+                held[river, place, LOW], held[river, place, HIGH] = HOLDINGS[holding, 0], HOLDINGS[holding, 1]
+                held[river, place, CLUSTER] = rivers.clusters[river, holding]
+                held[river, place, RANK] = rivers.ranks[river, holding]
+                counts[river] += 1
+    return held, counts
+
+
+@inlined
+def _find_runs(
+    held: np.ndarray, reach: np.ndarray, places: np.ndarray, runs: np.ndarray, present: np.ndarray
+) -> tuple[int, int]:
+    """Write a range's `places` in `held`, its `runs` of one rank and cluster, and the clusters `present`.
+
+    Returns the number of runs and of clusters. A run's SLOT is its cluster's place among those present.
     """
-    running, folding, before = scratch
-    shown, folded = (3 * level + SHOWN) * width, (3 * level + FOLDED) * width
-    mass, low = _card_totals(by_card, width, weights, shown, running, -0.5), U(0)
-    folders = _card_totals(by_card, width, weights, folded, folding, 1.0) if fold != REPLACE else splat(0)
-    while low < U(len(places)):
-        high, below = U(places[low, 4]), mass
-        for h in range(low, high):
-            store(before, h - low, below - load(running, places[h, 2]) - load(running, places[h, 3]))
-        for h in range(low, high):
-            weight = load(reach, places[h, 0]) * load(weights, shown + places[h, 1])
-            store(running, places[h, 2], load(running, places[h, 2]) + weight)
-            store(running, places[h, 3], load(running, places[h, 3]) + weight)
-            mass = mass + weight
-        for h in range(low, high):
-            holding, cluster, first, second = places[h, 0], places[h, 1], places[h, 2], places[h, 3]
-            won = load(before, h - low) + (mass - load(running, first) - load(running, second))
-            if fold != REPLACE:
-                others = folders - load(folding, first) - load(folding, second)
-                taken = multiply_add(load(reach, holding), load(weights, folded + cluster), others)
-                won = larger(won, taken) if fold == CHOOSE else won + taken
-            won = _joined(own, value, (level + 1) * ALL + holding, won)
-            store(value, level * ALL + holding, _joined(parent, value, level * ALL + holding, won))
-        low = high
+    count = found = slots = 0
+    for place in range(len(held)):
+        places[U(count)] = place
+        count += reach[held[place, COLUMN]] > 0
+    before = -1
+    for index in range(count):
+        cluster, rank = held[places[index], CLUSTER], held[places[index], RANK]
+        if rank << 8 | cluster != before:
+            before, slot = rank << 8 | cluster, slots - 1
+            while slot >= 0 and present[U(slot)] != cluster:
+                slot -= 1
+            if slot < 0:
+                slot, present[U(slots)] = slots, cluster
+                slots += 1
+            runs[U(found), SLOT], runs[U(found), RANK] = slot, rank
+            found += 1
+        runs[U(found - 1), END] = index + 1
+    return found, slots
+
+
+@inlined
+def _follow(
+    layout: Layout,
+    chances: np.ndarray,
+    seat: int,
+    texture: int,
+    present: np.ndarray,
+    reached: np.ndarray,
+    weights: np.ndarray,
+) -> int:
+    """List the nodes that the target may reach from the first of `reached`, and return their number.
+
+    A node's ROW of `weights` has the chance that each cluster plays that way.
+    """
+    tree, width, place, found, used = layout.tree, layout.shape[3, 1], U(0), U(1), U(1)
+    while place < found:
+        node, row = U(reached[place, NODE]), U(reached[place, ROW])
+        branches, is_choice, first = tree.branches[node], tree.seat[node] == seat, found
+        for branch in range(branches):
+            reached[found, NODE], reached[found, ROW] = tree.first[node] + branch, row if is_choice else used
+            if not is_choice:
+                start, possible = layout.starts[node] + (texture * branches + branch) * width, False
+                for slot in range(len(present)):
+                    weights[used, slot] = weights[row, slot] * chances[U(start + present[slot])]
+                    possible |= weights[used, slot] > 0
+                if not possible:
+                    continue
+                used += U(1)
+            found += U(1)
+        reached[place, FIRST], reached[place, CHILDREN] = first, found - first
+        if branches:
+            reached[place, KIND] = CHOSEN if is_choice else ADDED
+        else:
+            reached[place, KIND] = FOLDED if tree.folded[node] >= 0 else SHOWN
+            reached[place, STAKE] = stake_at(tree, int(node), seat)
+        place += U(1)
+    return int(found)
+
+
+@inlined
+def _best_values(
+    reached: np.ndarray, weights: np.ndarray, slots: int, won: np.ndarray, values: np.ndarray
+) -> Any:
+    """At the root, for one block. `won` is [slot, SHOWN or FOLDED], for a stake of one chip."""
+    value = _zero()
+    for place in range(len(reached) - 1, -1, -1):
+        at = U(place)
+        kind, first = reached[at, KIND], reached[at, FIRST]
+        if kind in (SHOWN, FOLDED):
+            value, row = _zero(), U(reached[at, ROW])
+            for slot in range(slots):
+                value = multiply_add(weights[row, slot], _load(won, 2 * slot + kind), value)
+            value = value * reached[at, STAKE]
+        else:
+            value = _load(values, first)
+            for child in range(first + 1, first + reached[at, CHILDREN]):
+                value = (
+                    larger(value, _load(values, child)) if kind == CHOSEN else value + _load(values, child)
+                )
+        lanes.store(values, place, value)
+    return value
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -99,108 +195,71 @@ def _play(
     layout: Layout,
     chances: np.ndarray,
     seat: int,
-    textures: np.ndarray,
-    places: np.ndarray,
+    rivers: Rivers,
+    sides: Sides,
+    ranks: np.ndarray,
+    without: np.ndarray,
     roots: np.ndarray,
-    rows: np.ndarray,
     ranges: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Sum the attacker's values over the rivers, for LANES roots with one tree, from and to these `rows`."""
-    tree, starts = layout.tree, layout.starts
-    width, levels = layout.shape[3, 1], tree.depth[-1] + 2 - tree.depth[roots[0]]
-    nodes, branch_at = np.empty((levels, LANES), np.int64), np.empty(levels, np.int64)
-    has_child, has_ending = np.empty(levels, np.bool_), np.empty((levels, 2), np.bool_)
-    # By level: the target's chance of playing this way with each cluster, and of each ending times its stake.
-    weights, by_card = zero_rows(3 * levels * width), zero_rows(DECK * width)
-    # The attacker's values, by level and holding. Before the first level comes their sum over the rivers.
-    reach, value = zero_rows(ALL), zero_rows((levels + 1) * ALL)
-    scratch = zero_rows(DECK), zero_rows(DECK), zero_rows(ALL)
-    for lane in range(LANES):
-        nodes[0, lane] = roots[lane]
-        for holding in range(ALL):
-            reach[holding, lane] = ranges[rows[lane], holding]
+    """Write the attacker's values for those of the roots that have betting left."""
+    width, blocks, most = layout.shape[3, 1], len(without) // DECK, 1
+    for root in roots:
+        most = max(most, nodes_below(layout.tree, root))
+    every_held, counts = _target_holdings(rivers, sides)
+    places, runs = np.empty(len(sides.target) + 1, np.uint16), np.empty((len(sides.target), 5), np.uint16)
+    present, reached, weights = (
+        np.empty(width, np.uint8),
+        np.zeros((most, 6), np.int32),
+        np.ones((most, width), F),
+    )
+    won, values, summed = _blocks(2 * width), _blocks(most), _blocks(blocks)
 
-    for river in range(len(places)):
-        ranked = places[river]
-        for row in range(DECK * width):
-            store(by_card, row, splat(0))
-        for h in range(len(ranked)):
-            for column in range(2, 4):
-                row = ranked[h, column] * width + ranked[h, 1]
-                store(by_card, row, load(by_card, row) + load(reach, ranked[h, 0]))
-        for k in range(width):
-            held = splat(0)
-            for card in range(DECK):
-                held = held + load(by_card, card * width + k)
-            store(weights, PATH * width + k, where(held > 0, splat(1), 0))
-        level, branch_at[0] = 0, 0
-        while level >= 0:
-            node, branch, path = nodes[level, 0], branch_at[level], (3 * level + PATH) * width
-            is_choice = tree.seat[node] == seat
-            if branch == 0:
-                has_child[level] = has_ending[level, SHOWN] = has_ending[level, FOLDED] = False
-                for k in range(width):  # An all-in before the river is a showdown at once.
-                    stake = 0 if tree.branches[node] else tree.committed[node, 0]
-                    store(weights, (3 * level + SHOWN) * width + k, load(weights, path + k) * stake)
-            if branch < tree.branches[node]:
-                branch_at[level] += 1
-                child, onward, possible = tree.first[node] + branch, path + 3 * width, is_choice
-                for k in range(width):
-                    store(weights, onward + k, load(weights, path + k))
-                for lane in range(LANES):
-                    nodes[level + 1, lane] = tree.first[nodes[level, lane]] + branch
-                    row = (
-                        starts[nodes[level, lane]] + (textures[river] * tree.branches[node] + branch) * width
-                    )
-                    for k in range(0 if is_choice else width):
-                        weights[U(onward + k), lane] *= chances[U(row + k)]
-                        possible |= weights[U(onward + k), lane] > 0
-                if possible and tree.branches[child]:
-                    level += 1
-                    branch_at[level] = 0
-                elif possible:
-                    ending = FOLDED if tree.folded[child] >= 0 else SHOWN
-                    stake = min(tree.committed[child, 0], tree.committed[child, 1])
-                    stake = -stake if tree.folded[child] == seat else stake
-                    has_ending[level, ending] = True
-                    for k in range(width):
-                        store(weights, (3 * level + ending) * width + k, load(weights, onward + k) * stake)
+    for row in np.flatnonzero(layout.tree.branches[roots]):
+        reached[0, NODE], reach = roots[row], ranges[row]
+        summed[:] = 0
+        for river, count in enumerate(counts):
+            held = every_held[river, :count]
+            found, slots = _find_runs(held, reach, places, runs, present)
+            if not found:
                 continue
-
-            # This node is done. The attacker takes its best action, and the target's actions add up.
-            how, parent = CHOOSE if is_choice else ADD, ADD
-            if level:
-                parent = CHOOSE if tree.seat[nodes[level - 1, 0]] == seat else ADD
-                parent = parent if has_child[level - 1] else REPLACE
-                has_child[level - 1] = True
-            if has_ending[level, SHOWN] or has_ending[level, FOLDED] or not has_child[level]:
-                fold, own = (
-                    how if has_ending[level, FOLDED] else REPLACE,
-                    how if has_child[level] else REPLACE,
-                )
-                _settle(ranked, reach, by_card, weights, width, value, level, fold, own, parent, scratch)
-            else:
-                for h in range(len(ranked)):
-                    row = level * ALL + ranked[h, 0]
-                    store(value, row, _joined(parent, value, row, load(value, row + ALL)))
-            level -= 1
-    for lane in range(LANES):
-        for holding in range(ALL):
-            out[rows[lane], holding] = value[holding, lane]
+            nodes = _follow(layout, chances, seat, rivers.textures[river], present[:slots], reached, weights)
+            for block in range(blocks):
+                rank, index = _load(ranks, block * len(counts) + river), U(0)
+                for at in range(2 * slots):
+                    lanes.store(won, at, _zero())
+                for run in range(found):
+                    met = _zero()
+                    while index < runs[run, END]:
+                        place = places[index]
+                        apart = _load(without, block * DECK + held[place, LOW])
+                        apart = apart * _load(without, block * DECK + held[place, HIGH])
+                        met = multiply_add(apart, reach[held[place, COLUMN]], met)
+                        index += U(1)
+                    at, theirs = 2 * runs[run, SLOT], F(runs[run, RANK])
+                    edge = _load(won, at + SHOWN)
+                    edge = where(rank > theirs, edge + met, where(rank < theirs, edge - met, edge))
+                    lanes.store(won, at + SHOWN, edge)
+                    lanes.store(won, at + FOLDED, _load(won, at + FOLDED) + met)
+                value = _best_values(reached[:nodes], weights, slots, won, values)
+                lanes.store(summed, block, _load(summed, block) + where(rank > 0, value, 0))
+        for block in range(blocks):
+            store(out, row, block * WIDE, _load(summed, block))
 
 
 def river_values(
-    layout: Layout, chances: np.ndarray, seat: int, rivers: Rivers, roots: np.ndarray, reach: np.ndarray
+    layout: Layout,
+    chances: np.ndarray,
+    seat: int,
+    rivers: Rivers,
+    sides: Sides,
+    roots: np.ndarray,
+    reach: np.ndarray,
 ) -> np.ndarray:
     """[root, holding]: the sum over the rivers. A root is the river's first turn, or an earlier all-in."""
-    tree, values = layout.tree, np.empty((len(roots), ALL), F)
-    # [river, place, (holding, cluster, first card, second card, end of its ties)]
-    places = np.dstack([rivers.holdings, rivers.clusters, HOLDINGS[rivers.holdings], rivers.ends])
-    kinds = 2 * tree.committed[roots, 0] + (tree.branches[roots] > 0)
-    for kind in np.unique(kinds):
-        alike = np.flatnonzero(kinds == kind)
-        for start in range(0, len(alike), LANES):
-            rows = alike.take(range(start, start + LANES), mode="clip")
-            _play(layout, chances, seat, rivers.textures, places, roots[rows], rows, reach, values)
+    tree, values = layout.tree, np.empty((len(roots), len(sides.attacker)), F)
+    blocks, all_in = _attacker_blocks(rivers, sides), tree.branches[roots] == 0
+    values[all_in] = (reach[all_in] @ _edges(rivers, sides, *blocks)) * tree.committed[roots[all_in], :1]
+    _play(layout, chances, seat, rivers, sides, *blocks, roots, reach, values)
     return values

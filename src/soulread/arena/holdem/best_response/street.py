@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from soulread.holdem.abstraction.equities import HOLDINGS
+from soulread.arena.holdem.best_response.sides import Sides, opposing
 from soulread.holdem.abstraction.layout import Layout
-from soulread.holdem.cards import DECK
-
-ALL = len(HOLDINGS)
+from soulread.holdem.abstraction.tree import nodes_below, stake_at
 
 
 class Lines(NamedTuple):
@@ -33,10 +31,12 @@ def spread(
     roots: np.ndarray,
     reach: np.ndarray,
 ) -> Lines:
-    tree, width = layout.tree, layout.shape[street, 1]
-    most = len(roots) + tree.branches[tree.street == street].sum()
+    """`clusters` and `reach` have a column for each of the target's holdings."""
+    tree, width, most = layout.tree, layout.shape[street, 1], 0
+    for root in roots:
+        most += nodes_below(tree, root)
     nodes, parents, rows = np.empty(most, np.int64), np.full(most, -1), np.arange(most)
-    ranges, is_leaf = np.empty((most, ALL), np.float32), np.zeros(most, np.bool_)
+    ranges, is_leaf = np.empty((most, len(clusters)), np.float32), np.zeros(most, np.bool_)
     place, found, used = 0, len(roots), len(roots)
     nodes[:found], ranges[:found] = roots, reach
     while place < found:
@@ -49,7 +49,7 @@ def spread(
                 start = layout.starts[node] + (texture * branches + branch) * width
                 chance, before, after = chances[start : start + width], ranges[rows[place]], ranges[used]
                 possible = False
-                for holding in range(ALL):
+                for holding in range(len(clusters)):
                     after[holding] = before[holding] * chance[clusters[holding]]
                     possible |= after[holding] > 0
                 if not possible:
@@ -62,36 +62,20 @@ def spread(
 
 
 @njit(cache=True, nogil=True)
-def opposing(reach: np.ndarray) -> np.ndarray:
-    """For each holding, the sum of `reach` over those that share no card with it."""
-    with_card, total, sums = np.zeros(DECK), 0.0, np.empty(ALL, np.float32)
-    for holding in range(ALL):
-        if reach[holding]:
-            total += reach[holding]
-            with_card[HOLDINGS[holding, 0]] += reach[holding]
-            with_card[HOLDINGS[holding, 1]] += reach[holding]
-    for holding in range(ALL):
-        sums[holding] = (
-            total - with_card[HOLDINGS[holding, 0]] - with_card[HOLDINGS[holding, 1]] + reach[holding]
-        )
-    return sums
-
-
-@njit(cache=True, nogil=True)
-def gather(layout: Layout, seat: int, lines: Lines, roots: int, leaf_values: np.ndarray) -> np.ndarray:
+def gather(
+    layout: Layout, seat: int, sides: Sides, lines: Lines, roots: int, leaf_values: np.ndarray
+) -> np.ndarray:
     """[root, holding]: the attacker's values when it takes the best action with every holding."""
-    tree, values = layout.tree, np.empty((len(lines.nodes), ALL), np.float32)
-    started = np.zeros(len(lines.nodes), np.bool_)
+    tree, holdings = layout.tree, len(sides.attacker)
+    values, started = np.empty((len(lines.nodes), holdings), np.float32), np.zeros(len(lines.nodes), np.bool_)
     for index, place in enumerate(lines.leaves):
-        for holding in range(ALL):
+        for holding in range(holdings):
             values[place, holding] = leaf_values[index, holding]
         started[place] = True
     for place in range(len(lines.nodes) - 1, -1, -1):
         node, parent, own = lines.nodes[place], lines.parents[place], values[place]
         if tree.folded[node] >= 0:
-            stake = np.float32(tree.committed[node].min() * (-1 if tree.folded[node] == seat else 1))
-            for holding, mass in enumerate(opposing(lines.ranges[lines.rows[place]])):
-                own[holding] = stake * mass
+            opposing(sides, lines.ranges[lines.rows[place]], stake_at(tree, node, seat), own)
         elif not started[place]:
             own[:] = 0
         if parent >= 0:
@@ -100,7 +84,7 @@ def gather(layout: Layout, seat: int, lines: Lines, roots: int, leaf_values: np.
                 not started[parent],
                 tree.seat[lines.nodes[parent]] == seat,
             )
-            for holding in range(ALL):
+            for holding in range(holdings):
                 merged = max(above[holding], own[holding]) if is_choice else above[holding] + own[holding]
                 above[holding] = own[holding] if is_first else merged
             started[parent] = True
