@@ -44,13 +44,24 @@ def test_a_loaded_model_predicts_as_torch_does(small, tmp_path, shape, rules):
     PaperPolicy.untrained(small.paper.learner, np.random.default_rng(0), model, rules=rules).save(
         tmp_path / "a"
     )
-    frozen, turns = load_agent(tmp_path / "a").model, view.betting["turn"]
+    frozen, turns = load_agent(tmp_path / "a").predictor, view.betting["turn"]
     tokens = hand_tokens(view.betting, view.board, view.betting["seat"])
     expected = model(tokens).detach().numpy()[ROWS, turns]
     assert isinstance(frozen, FrozenOpponentModel) and len(set(turns)) > 3
     assert frozen.outputs(tokens, turns) == pytest.approx(expected, abs=1e-4)
     for predictor in (frozen, model):
         assert np.array_equal(predictor.next_action(view), expected[:, :STRENGTH].argmax(axis=1))
+
+
+def test_a_loaded_agent_gives_its_model_in_torch_and_plays_by_changes_to_it(small, tmp_path):
+    model, view = scrambled(8, 2, 1, Rules()), decisions(Rules())
+    PaperPolicy.untrained(small.paper.learner, np.random.default_rng(0), model).save(tmp_path / "a")
+    agent, tokens = load_agent(tmp_path / "a"), hand_tokens(view.betting, view.board, view.betting["seat"])
+    assert isinstance(agent.copy().predictor, FrozenOpponentModel)
+    assert torch.equal(agent.model(tokens), model(tokens))
+    assert (agent.observe(view)[:, -1] < 1).any()
+    agent.model.heads.bias.data[Rules().all_in] += 100
+    assert (agent.observe(view)[:, -1] == 1).all()
 
 
 def test_a_weight_of_another_shape_is_refused(small, tmp_path):

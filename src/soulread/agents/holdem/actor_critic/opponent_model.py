@@ -59,6 +59,13 @@ class OpponentModel(nn.Module):
             self.config, {name: w.detach().numpy() for name, w in self.named_parameters()}
         )
 
+    @classmethod
+    def thawed(cls, frozen: FrozenOpponentModel, rules: Rules) -> "OpponentModel":
+        """With a copy of its weights."""
+        model = cls(frozen.config, 0, rules)
+        model.load_state_dict({name: torch.tensor(w) for name, w in frozen.state_dict().items()})
+        return model
+
     def next_action(self, view: View) -> np.ndarray:
         """The opponent's likeliest next action in each row."""
         return self.frozen().next_action(view)

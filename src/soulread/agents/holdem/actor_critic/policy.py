@@ -1,6 +1,6 @@
 """The paper's network and its two ways of learning (sections 3.1, 3.2 and 3.5)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -45,14 +45,29 @@ def _input_count(model: Predictor | None, advice: np.ndarray | None) -> int:
     return OBSERVATION_SIZE + (model is not None) + (0 if advice is None else len(advice))
 
 
+class _InTorchWhenAsked:
+    """A loaded agent plays with no torch. A program that asks for its model gets torch's, which can learn."""
+
+    def __get__(self, policy: "PaperPolicy | None", _: type) -> Predictor | None:
+        if policy and isinstance(policy.predictor, FrozenOpponentModel):
+            from soulread.agents.holdem.actor_critic.opponent_model import OpponentModel
+
+            policy.predictor = OpponentModel.thawed(policy.predictor, policy.rules)
+        return policy.predictor if policy else None
+
+    def __set__(self, policy: "PaperPolicy", model: Predictor | None) -> None:
+        policy.predictor = model
+
+
 @memoryless
-@dataclass
+@dataclass(repr=False)  # Printing it would ask for its model.
 class PaperPolicy:
     """54 inputs, 55 with an opponent model, and 439 with embedded advice as well."""
 
     KIND: ClassVar[str] = "paper"
     network: Network
-    model: Predictor | None = None
+    predictor: Predictor | None = field(init=False)
+    model: _InTorchWhenAsked = _InTorchWhenAsked()
     advice: np.ndarray | None = None
     reads: bool = False
     rules: Rules = DEFAULT_RULES
@@ -70,14 +85,14 @@ class PaperPolicy:
         return cls(Network.random(sizes, rng), model, advice, rules=rules)
 
     def copy(self) -> "PaperPolicy":
-        return replace(self, network=self.network.copy())
+        return replace(self, network=self.network.copy(), model=self.predictor)
 
     def observe(self, view: View, advised: bool = True) -> np.ndarray:
         """Chips and the predicted action are scaled to at most 1, like the other inputs."""
         parts = [observation(view.hole, view.board, view.betting["committed"], view.betting["seat"])]
         parts[0][:, DECK:] /= self.rules.stack
-        if self.model is not None:
-            parts.append(self.model.next_action(view)[:, None] / self.rules.all_in)
+        if self.predictor is not None:
+            parts.append(self.predictor.next_action(view)[:, None] / self.rules.all_in)
         if advised and self.advice is not None:
             parts.append(np.broadcast_to(self.advice, (len(view.hole), len(self.advice))))
         return np.hstack(parts, dtype=np.float32) if len(parts) > 1 else parts[0]
@@ -93,10 +108,10 @@ class PaperPolicy:
 
     def save(self, folder: StrPath) -> None:
         extra = Saved({}, {} if self.advice is None else {"advice": self.advice})
-        if self.model is not None:
-            extra.settings["opponent_model"] = self.model.config.model_dump()
+        if self.predictor is not None:
+            extra.settings["opponent_model"] = self.predictor.config.model_dump()
             extra.tensors.update(
-                {MODEL_PREFIX + name: np.asarray(w) for name, w in self.model.state_dict().items()}
+                {MODEL_PREFIX + name: np.asarray(w) for name, w in self.predictor.state_dict().items()}
             )
         save_agent(folder, self.KIND, self.network, extra, self.rules)
 
