@@ -5,22 +5,11 @@ from typing import Any
 from llvmlite import ir
 from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import models, register_model
+
+from soulread.core.simd import Vector, in_every_lane
 
 intrinsic: Any = extending.intrinsic  # Its type hints count the first argument, which callers do not give.
 FLOAT, FLAGS = ir.FloatType(), ("reassoc", "contract", "nsz")
-
-
-class Vector(types.Type):
-    def __init__(self, size: int) -> None:
-        self.size = size
-        super().__init__(f"Vector({size})")
-
-
-@register_model(Vector)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, ir.VectorType(FLOAT, kind.size))
 
 
 def _address(context: Any, builder: Any, kind: Any, table: Any, row: Any, size: int) -> Any:
@@ -36,7 +25,7 @@ def _is_table(kind: Any) -> bool:
 @intrinsic
 def zeros(_: Any, width: Any) -> Any:
     """As long as the tuple `width`, since numba knows a tuple's length when it compiles."""
-    return Vector(len(width))(width), lambda *_: ir.VectorType(FLOAT, len(width))(None)
+    return Vector(types.float32, len(width))(width), lambda *_: ir.VectorType(FLOAT, len(width))(None)
 
 
 @intrinsic
@@ -44,7 +33,7 @@ def load(_: Any, table: Any, row: Any, like: Any) -> Any:
     """A row of a table whose last axis is as long as `like`. Rows are counted through all other axes."""
 
     def emit(context: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, table, args[0], args[1], like.size), align=4)
+        return builder.load(_address(context, builder, table, args[0], args[1], like.lanes), align=4)
 
     return (like(table, types.intp, like), emit) if _is_table(table) else None
 
@@ -52,7 +41,7 @@ def load(_: Any, table: Any, row: Any, like: Any) -> Any:
 @intrinsic
 def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, __: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, table, args[0], args[1], vector.size), align=4)
+        builder.store(args[2], _address(context, builder, table, args[0], args[1], vector.lanes), align=4)
 
     return (types.void(table, types.intp, vector), emit) if _is_table(table) else None
 
@@ -60,8 +49,7 @@ def store(_: Any, table: Any, row: Any, vector: Any) -> Any:
 @intrinsic
 def add_scaled(_: Any, total: Any, factor: Any, vector: Any) -> Any:
     def emit(__: Any, builder: Any, ___: Any, args: Any) -> Any:
-        first = builder.insert_element(args[0].type(ir.Undefined), args[1], ir.IntType(32)(0))
-        factors = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), total.size)(None))
+        factors = in_every_lane(builder, args[1], total.lanes)
         return builder.fadd(args[0], builder.fmul(factors, args[2], flags=FLAGS), flags=FLAGS)
 
     return total(total, types.float32, total), emit
@@ -71,7 +59,7 @@ def add_scaled(_: Any, total: Any, factor: Any, vector: Any) -> Any:
 def dot(_: Any, left: Any, right: Any) -> Any:
     def emit(__: Any, builder: Any, ___: Any, args: Any) -> Any:
         kind = ir.FunctionType(FLOAT, [FLOAT, args[0].type])
-        summed = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{left.size}f32")
+        summed = get_or_insert_function(builder.module, kind, f"llvm.vector.reduce.fadd.v{left.lanes}f32")
         return builder.call(summed, [FLOAT(0), builder.fmul(*args, flags=FLAGS)], fastmath=FLAGS)
 
     return types.float32(left, left), emit
