@@ -42,7 +42,7 @@ def is_there(steps: Accuracies) -> bool:
 
 def race(train: Any, folder: Path) -> Timing:
     """The answer is each seed's accuracies. One untimed step first does the imports and the compiling."""
-    from soulread.llm.memory import keep_freed_memory
+    from soulread.core.memory import keep_freed_memory
 
     keep_freed_memory()  # As the training stage does. It speeds up both sides.
     train(folder, 0, steps=1)

@@ -14,6 +14,7 @@ if sys.argv[0] == "-m":  # A stage is starting. Collecting garbage would take a 
 from soulread.core.errors import exit_on_user_error
 from soulread.core.files import write_json
 from soulread.core.machine import record_path, this_machine, use_one_thread
+from soulread.core.memory import keep_freed_memory
 
 
 def run(stage: Callable[..., None], recorded: bool = True) -> None:
@@ -25,6 +26,7 @@ def run(stage: Callable[..., None], recorded: bool = True) -> None:
     gc.freeze()
     gc.enable()
     use_one_thread()
+    keep_freed_memory()
     with exit_on_user_error():
         stage(*arguments)
         if recorded:

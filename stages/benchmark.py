@@ -1,7 +1,5 @@
 """Every agent of one game against the benchmark's suites."""
 
-from threadpoolctl import threadpool_limits
-
 from soulread.agents.protocol import NamedAgent
 from soulread.agents.registry import Registry
 from soulread.arena.benchmark_tables import benchmark_tables
@@ -15,7 +13,6 @@ from stages._paths import reports
 from stages._population import full_population
 
 
-@threadpool_limits.wrap(1)
 def main(name: str) -> None:
     config = benchmark_config()
     registry = Registry(name, full_population(name), config.hands)

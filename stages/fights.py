@@ -1,7 +1,5 @@
 """Every agent of one game against opponents that fight back, and what each risks for its gain."""
 
-from threadpoolctl import threadpool_limits
-
 from soulread.agents.config import FightConfig
 from soulread.agents.registry import Registry
 from soulread.arena.fights import curves, play_fights, summary
@@ -14,7 +12,6 @@ from stages._paths import reports
 from stages._population import full_population
 
 
-@threadpool_limits.wrap(1)
 def main(name: str) -> None:
     registry, config, seed = Registry(name, full_population(name)), FightConfig.of(name), param("seed", int)
     population, trained = registry.population.suitless, registry.trained

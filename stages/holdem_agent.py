@@ -8,13 +8,11 @@ from soulread.core.files import write_parquet
 from soulread.core.jobs import training_job
 from soulread.core.params import param
 from soulread.core.seeds import derive_seed
-from soulread.llm.memory import keep_freed_memory
 from soulread.training.ppo.training import train_in_league
 from stages import run
 
 
 def main() -> None:
-    keep_freed_memory()
     config, rules, seed = param("holdem.agent", AgentConfig), pipeline_rules(), param("seed", int)
     with training_job("holdem_agent", __file__, {"seed": seed, "rules": rules, "agent": config}) as job:
         agent, log = train_in_league(config, derive_seed(seed, "holdem agent"), job, rules)

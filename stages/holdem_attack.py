@@ -8,14 +8,12 @@ from soulread.core.files import write_csv
 from soulread.core.jobs import training_job
 from soulread.core.params import param
 from soulread.core.seeds import derive_seed
-from soulread.llm.memory import keep_freed_memory
 from soulread.training.ppo.bounds import lower_bounds
 from stages import run
 from stages._holdem import trained_agents
 
 
 def main(name: str) -> None:
-    keep_freed_memory()
     config = param("holdem.exploit", ExploitConfig).scaled(param(f"holdem.attacked.{name}", Share))
     target, seed = trained_agents(name)[name], param("seed", int)
     with training_job(

@@ -3,8 +3,6 @@
 from pathlib import Path
 
 import pandas as pd
-import torch
-from threadpoolctl import threadpool_limits
 
 from soulread.agents.holdem.actor_critic.config import BluffConfig, OpponentModelConfig
 from soulread.agents.holdem.bots import BENCHMARKS
@@ -58,12 +56,10 @@ def measure_opponent_model(seed: int, rules: Rules) -> None:
 
 
 def main() -> None:
-    torch.set_num_threads(1)
     seed, rules = param("seed", int), pipeline_rules()
-    with threadpool_limits(1):
-        summarise_training(rules)
-        play_matches(seed, rules)
-        measure_opponent_model(seed, rules)
+    summarise_training(rules)
+    play_matches(seed, rules)
+    measure_opponent_model(seed, rules)
 
 
 if __name__ == "__main__":

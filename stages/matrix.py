@@ -1,7 +1,6 @@
 """Score every agent of one game, and write the policies that its language models play."""
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from soulread.agents.config import EvaluationConfig
 from soulread.agents.language_model import read_tables, sample_replies
@@ -38,7 +37,6 @@ def mixture_labels(population: Population) -> dict[str, dict[Read, Policy]]:
     return found
 
 
-@threadpool_limits.wrap(1)
 def main(name: str) -> None:
     registry, config = Registry(name, full_population(name)), EvaluationConfig.of(name)
     game, population = registry.game, registry.population.suitless

@@ -1,7 +1,6 @@
 """Train and assess a profiler for each window length."""
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from soulread.core.files import write_csv
 from soulread.core.jobs import training_job
@@ -17,8 +16,6 @@ from stages._paths import data, models, reports
 from stages._population import suitless_population
 
 
-# Batches of 64 are too small for a second thread to pay, and t-SNE's sums depend on the thread count.
-@threadpool_limits.wrap(1)
 def main(game: str) -> None:
     population, windows = suitless_population(game), pd.read_parquet(data(game, "windows.parquet"))
     config, seed = ProfilerConfig.of(game), param("seed", int)

@@ -1,4 +1,4 @@
-"""A setting of the C library's allocator, for a process that runs a network on a CPU."""
+"""A setting of the C library's allocator, for a process that makes and drops large arrays all the time."""
 
 import ctypes
 import platform

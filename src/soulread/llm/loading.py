@@ -12,9 +12,9 @@ from safetensors.torch import load_file, save_file
 
 from soulread.core.errors import SoulreadError
 from soulread.core.files import replacing, write_json
+from soulread.core.memory import keep_freed_memory
 from soulread.core.provenance import content_hash
 from soulread.llm.architecture import find_blocks
-from soulread.llm.memory import keep_freed_memory
 from soulread.llm.model_files import TUNED_FORMAT, TUNED_INDEX, TUNED_WEIGHTS, lineage
 
 
