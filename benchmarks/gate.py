@@ -10,7 +10,7 @@ import random
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -63,6 +63,18 @@ def read_runs(revisions: Sequence[Revision]) -> list[Run]:
     ]
 
 
+class Trial(NamedTuple):
+    """One diff. Each side is a run or a group of runs, and `others` are the runs of a recorded spread."""
+
+    before: Sequence[Run]
+    after: Sequence[Run]
+    others: Sequence[Run] = ()
+
+    @property
+    def seeds(self) -> set[int]:
+        return {run.seed for runs in self for run in runs}
+
+
 def plain_gate(before: Run, after: Run) -> Iterator[Headline]:
     """The regressions by each figure's own 95% interval over the deals, as in release 0.1."""
     for key in before.headlines.keys() & after.headlines.keys():
@@ -73,34 +85,44 @@ def plain_gate(before: Run, after: Run) -> Iterator[Headline]:
             yield old
 
 
-def gate(before: Run, after: Run, others: Sequence[Run]) -> Iterator[Headline]:
-    """The diff's regressions, with the spread measured on `others`."""
-    shared = {key: old for key, old in before.headlines.items() if key in after.headlines}
+def gate(trial: Trial) -> Iterator[Headline]:
+    """The diff's regressions."""
+    shared = {
+        key: old
+        for key, old in trial.before[0].headlines.items()
+        if all(key in run.headlines for run in (*trial.before, *trial.after))
+    }
     found = []
     for key, old in shared.items():
-        values = {run.seed: run.headlines[key].estimate.value for run in others if key in run.headlines}
+        values = {run.seed: run.headlines[key].estimate.value for run in trial.others if key in run.headlines}
         spread = Spread(key, tuple(values), tuple(values.values()), UNRECORDED) if len(values) > 1 else None
-        sides = [old.estimate], [after.headlines[key].estimate]
-        found.append(compare_figure(old.measure, key.name, *sides, old.trained, spread))
+        before, after = ([run.headlines[key].estimate for run in side] for side in trial[:2])
+        found.append(compare_figure(old.measure, key.name, before, after, old.trained, spread))
     for old, change in zip(shared.values(), judge_all(found), strict=True):
         if change and change.regression:
             yield old
 
 
-Trial = tuple[Run, Run, Sequence[Run]]  # Before, after, and the runs of the spread.
-
-
 def draw_trials(healthy: Sequence[Run], afters: Sequence[Run], spread: int, count: int) -> Iterator[Trial]:
-    """No seed serves twice in a trial."""
+    """One run on each side. No seed serves twice in a trial."""
     rng = random.Random(0)
     for after in itertools.islice(itertools.cycle(afters), count):
         before, *others = rng.sample([run for run in healthy if run.seed != after.seed], 1 + spread)
-        yield before, after, others
+        yield Trial([before], [after], others)
+
+
+def draw_groups(healthy: Sequence[Run], afters: Sequence[Run], size: int, count: int) -> Iterator[Trial]:
+    """A group on each side, and no recorded spread. No seed serves twice in a trial."""
+    rng = random.Random(0)
+    for _ in range(count):
+        after = rng.sample(afters, size)
+        taken = {run.seed for run in after}
+        yield Trial(rng.sample([run for run in healthy if run.seed not in taken], size), after)
 
 
 def share(hits: Sequence[bool], trials: Sequence[Trial]) -> str:
     """Trials share runs, so the 95% interval comes from resampling the seeds, not the trials."""
-    used = [{before.seed, after.seed, *(run.seed for run in others)} for before, after, others in trials]
+    used = [trial.seeds for trial in trials]
     seeds = sorted(set().union(*used))
     places = np.array([[seeds.index(seed) for seed in each] for each in used])
     counts = np.random.default_rng(0).multinomial(len(seeds), [1 / len(seeds)] * len(seeds), RESAMPLES)
@@ -118,13 +140,14 @@ def measure(name: str, trials: Sequence[Trial], harmed: Collection[str] = ()) ->
     def fires(regressions: Iterator[Headline]) -> bool:
         return any(not harmed or (r.trained and set(harmed) & set(r.trained.agents)) for r in regressions)
 
-    hits = [fires(gate(*trial)) for trial in progress(trials, name)]
-    plain = [fires(plain_gate(before, after)) for before, after, _ in trials]
-    row = {"later run": name, "runs": len({after.seed for _, after, _ in trials})}
-    return row | {
-        "spread's seeds": len(trials[0][2]),
+    hits = [fires(gate(trial)) for trial in progress(trials, name)]
+    plain = [fires(plain_gate(trial.before[0], trial.after[0])) for trial in trials]
+    return {
+        "later run": name,
+        "runs a side": len(trials[0].after),
+        "spread's seeds": len(trials[0].others),
         "gate": share(hits, trials),
-        "plain": share(plain, trials),
+        "plain": share(plain, trials) if len(trials[0].after) == 1 else "",
     }
 
 
@@ -143,7 +166,9 @@ def main() -> None:
 @click.option("--first-seed", default=1000, show_default=True)
 @click.option("--seeds", default=23, type=click.IntRange(5), show_default=True, help="Healthy reruns.")
 @click.option("--planted", default=6, type=click.IntRange(0), show_default=True, help="Of each regression.")
-@click.option("--spread", multiple=True, default=[3, 5], type=click.IntRange(2), help="Seeds in the spread.")
+@click.option(
+    "--spread", multiple=True, default=[3, 5], type=click.IntRange(2), help="Seeds of a spread or side."
+)
 @click.option("--trials", default=480, type=click.IntRange(4), show_default=True)
 def trained(folder: Path, first_seed: int, seeds: int, planted: int, spread: list[int], trials: int) -> None:
     """Train the reruns that FOLDER lacks, and judge them."""
@@ -154,11 +179,19 @@ def trained(folder: Path, first_seed: int, seeds: int, planted: int, spread: lis
     wanted = range(first_seed, first_seed + seeds)
     rerun(folder, wanted, planted)
     healthy = read_runs(_folders(folder / HEALTHY, wanted))
-    rows = [measure("only the seed", [*draw_trials(healthy, healthy, size, trials)]) for size in spread]
+
+    def judged(
+        name: str, afters: list[Run], count: int, harmed: Collection[str] = ()
+    ) -> list[dict[str, Any]]:
+        drawn = [draw_trials(healthy, afters, size, count) for size in spread]
+        sizes = [size for size in spread if size <= min(len(afters), len(healthy) // 2)]
+        drawn += [draw_groups(healthy, afters, size, count) for size in sizes]
+        return [measure(name, [*each], harmed) for each in drawn]
+
+    rows = judged("only the seed", healthy, trials)
     for name, (harmed, _) in PLANTED.items():
         if found := _folders(folder / name, wanted):
-            afters = read_runs(found)
-            rows += [measure(name, [*draw_trials(healthy, afters, n, trials // 4)], harmed) for n in spread]
+            rows += judged(name, read_runs(found), trials // 4, harmed)
     click.echo(f"{len(healthy[0].headlines)} headline figures")
     show(rows, as_json=False)
 
@@ -180,7 +213,7 @@ def revisions(names: list[str], trials: int) -> None:
         runs = read_runs(opened)
     found = [*draw_trials(runs, runs, 3, trials)] if len(runs) >= 5 else []
     pairs = itertools.permutations(runs, 2)
-    found = found or [(old, new, [run for run in runs if run is not new]) for old, new in pairs]
+    found = found or [Trial([old], [new], [run for run in runs if run is not new]) for old, new in pairs]
     show([measure("only the seed", found)], as_json=False)
 
 

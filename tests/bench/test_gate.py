@@ -10,14 +10,14 @@ RUNS = [gate.Run(seed, {}) for seed in range(40)]
 
 
 def test_no_seed_serves_twice_in_a_trial():
-    for before, after, others in gate.draw_trials(RUNS[:6], RUNS[:2], 3, 50):
-        assert len({run.seed for run in (before, after, *others)}) == 5
+    assert {len(trial.seeds) for trial in gate.draw_trials(RUNS[:6], RUNS[:2], 3, 50)} == {5}
+    assert {len(trial.seeds) for trial in gate.draw_groups(RUNS[:7], RUNS[:4], 3, 50)} == {6}
 
 
 def test_the_interval_knows_that_trials_share_runs():
     """If two runs in forty raise every alarm, 400 trials say little more than those forty do."""
     trials = list(gate.draw_trials(RUNS, RUNS, 3, 400))
-    said = gate.share([after.seed < 2 for _, after, _ in trials], trials)
+    said = gate.share([trial.after[0].seed < 2 for trial in trials], trials)
     mean, low, high = (float(word.strip("(%)")) for word in said.replace(" to", "").split())
     assert (mean, low) == (5, 0) and high > 5 + 2 * 196 * np.sqrt(0.05 * 0.95 / 400)
 

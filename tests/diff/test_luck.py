@@ -302,7 +302,8 @@ def test_the_gates_benchmark_judges_revisions_as_the_diff_does(measured):
     runs = gate.read_runs([Revision(Side("", None), Path.cwd())])
     with open_revisions(Path.cwd(), ["s0", "s1", "s2"]) as opened:
         healthy = gate.read_runs(opened)
-    assert [r.trained.agents for r in gate.gate(healthy[0], runs[0], healthy)] == [("model",)]
+    for trial in (gate.Trial(healthy[:1], runs, healthy), gate.Trial(healthy, runs)):
+        assert [r.trained.agents for r in gate.gate(trial)] == [("model",)]
     assert len(compare("s0", "bad").regressions) == 1
     # In half of the six ordered pairs, the later run is worse by more than the deals explain.
     printed = CliRunner().invoke(gate.main, ["revisions", "s0", "s1", "s2"], catch_exceptions=False).stdout
