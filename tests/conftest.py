@@ -7,6 +7,7 @@ import time
 from functools import cache
 from pathlib import Path
 
+import absl.logging
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -21,6 +22,9 @@ from soulread.opponents.config import PopulationConfig
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+# OpenSpiel's logger would keep pytest's capture file, and close it when Prefect sets up logging.
+absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
 
 
 @cache

@@ -22,6 +22,7 @@ BROUGHT = {"llvmlite", "pillow", "pydantic-core"}  # By numba, matplotlib and py
 COMMANDS = ("ask", "benchmark", "bots", "conformance", "games", "holdem", "play", "scouting")
 # Each is inside a function, which only a feature of the full install calls.
 FULL_ONLY = [
+    ("agents.holdem.actor_critic.policy", "soulread.agents.holdem.actor_critic.opponent_model"),
     ("commands.ask", "soulread.training.goe_llm.tabulate"),  # A model's folder as the agent.
     ("commands.games", "soulread.opponents.counter_graph"),  # `cycles`.
     ("core.tracking", "wandb"),

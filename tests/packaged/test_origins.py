@@ -122,14 +122,14 @@ def test_no_stage_depends_on_the_packaged_agents():
 
 @pytest.mark.parametrize(("name", "folder"), [("ppo", "agent"), ("agent", "agent"), ("paper", "paper")])
 def test_a_workspaces_own_holdem_agent_comes_first(workspace, monkeypatch, capsys, name, folder):
-    packaged = soulread.holdem_match(name, "always-call", 100)
+    packaged = soulread.holdem_match(name, "always-all-in", 100)
     assert capsys.readouterr().err.startswith(f"{name}: the packaged copy")
-    caller = load_agent(name)
-    caller.network.layers[-1][1][1] = 1e6  # The bias of checking or calling.
-    caller.save(f"models/holdem/{folder}")
+    quitter = load_agent(name)
+    quitter.network.layers[-1][1][0] = 1e6  # The bias of folding.
+    quitter.save(f"models/holdem/{folder}")
     monkeypatch.chdir("opponents")
-    own = soulread.holdem_match(name, "always-call", 100)
-    assert (own["mbb_per_hand"], own["ci95"]) == (0, 0) and own != packaged
+    own = soulread.holdem_match(name, "always-all-in", 100)
+    assert (own["mbb_per_hand"], own["ci95"]) == (-750, 0) and own != packaged
     assert capsys.readouterr().err == f"{name}: this workspace's own (../models/holdem/{folder}).\n"
 
 
