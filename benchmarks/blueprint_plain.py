@@ -19,7 +19,8 @@ from soulread.holdem.abstraction.layout import Layout, look_up, normalised
 from soulread.holdem.abstraction.tree import betting_tree, paths
 from soulread.holdem.engine import PREFLOP, RIVER, deal
 from soulread.holdem.rules import DEFAULT_RULES
-from soulread.holdem.showdown import button_edges, outlook
+from soulread.holdem.sampled_equity import outlook
+from soulread.holdem.showdown import button_edges
 from soulread.holdem.view import View, draw_seeds, memoryless, visible_board
 
 SAMPLES, EQUITY_BANDS, RIVER_BANDS = 200, 24, 60

@@ -10,15 +10,9 @@ from soulread.commands import holdem as api
 from soulread.core.errors import SoulreadError
 from soulread.holdem.cards import NO_CARD, card_names, parse_cards
 from soulread.holdem.engine import deal
-from soulread.holdem.showdown import (
-    CLASS_SHIFT,
-    equity_against,
-    exact_equity,
-    hand_ranks,
-    outlook,
-    preflop_outlook,
-    strength,
-)
+from soulread.holdem.preflop import preflop_outlook
+from soulread.holdem.sampled_equity import equity_against, outlook, strength
+from soulread.holdem.showdown import CLASS_SHIFT, exact_equity, hand_ranks
 
 
 def row(text, width):

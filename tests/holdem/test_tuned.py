@@ -14,7 +14,8 @@ from soulread.commands import holdem as api
 from soulread.holdem import cores
 from soulread.holdem.engine import FOLD, PREFLOP, act, deal, post_blinds
 from soulread.holdem.hands import Hands
-from soulread.holdem.showdown import equity_against, hand_ranks, outlook
+from soulread.holdem.sampled_equity import equity_against, outlook
+from soulread.holdem.showdown import hand_ranks
 from soulread.holdem.vector_env import VectorEnv
 from soulread.holdem.view import View, draw_seeds, visible_board
 

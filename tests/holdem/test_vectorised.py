@@ -18,17 +18,10 @@ from soulread.agents.holdem.products import layer_gradient, product
 from soulread.core.simd import load_row, store_row
 from soulread.holdem.cards import NO_CARD, parse_cards
 from soulread.holdem.engine import CALL, FOLD, deal
+from soulread.holdem.preflop import preflop_outlook
 from soulread.holdem.reads import blank_reads, update_reads
-from soulread.holdem.showdown import (
-    CLASS_SHIFT,
-    LANES,
-    _lane_ranks,
-    equity_against,
-    hand_ranks,
-    outlook,
-    preflop_outlook,
-    strength,
-)
+from soulread.holdem.sampled_equity import LANES, _lane_ranks, equity_against, outlook, strength
+from soulread.holdem.showdown import CLASS_SHIFT, hand_ranks
 from soulread.holdem.texture import texture
 from soulread.holdem.vector_env import VectorEnv
 

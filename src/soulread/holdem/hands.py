@@ -7,7 +7,8 @@ from numba import njit
 
 from soulread.holdem.cards import NO_CARD
 from soulread.holdem.engine import CALL, NOBODY
-from soulread.holdem.showdown import button_edges, equity_against
+from soulread.holdem.sampled_equity import equity_against
+from soulread.holdem.showdown import button_edges
 from soulread.holdem.view import FACE_UP, draw_seeds, visible_board
 
 ALL_IN_SAMPLES = 100

@@ -6,7 +6,7 @@ from numba import njit
 from soulread.holdem.engine import CALL, NOBODY, PREFLOP
 from soulread.holdem.hands import Hands
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.holdem.showdown import strength
+from soulread.holdem.sampled_equity import strength
 from soulread.holdem.view import draw_seeds
 
 SITTING = 200  # Hands after which a read is forgotten.

@@ -14,7 +14,7 @@ from soulread.holdem.engine import (
     action_total,
     nearest_action,
 )
-from soulread.holdem.showdown import strength
+from soulread.holdem.sampled_equity import strength
 from soulread.holdem.view import Agent, View, memoryless
 
 SURELY = np.eye(len(ACTIONS), dtype=np.float32)  # Under the default rules.

@@ -5,7 +5,7 @@ import numpy as np
 from soulread.agents.holdem.bots import surely
 from soulread.holdem.engine import CALL, FIRST_SIZE, FOLD, act
 from soulread.holdem.ranges import Range, infer_range
-from soulread.holdem.showdown import equity_against
+from soulread.holdem.sampled_equity import equity_against
 from soulread.holdem.view import Agent, View, draw_seeds, memoryless
 
 RUNOUTS = 8

@@ -14,7 +14,7 @@ from soulread.agents.holdem.bots import surely
 from soulread.holdem.cards import DECK
 from soulread.holdem.engine import FLOP, FOLD, PREFLOP, RIVER, TURN, action_totals, deal, sample_actions
 from soulread.holdem.hands import Hands
-from soulread.holdem.showdown import equity_against
+from soulread.holdem.sampled_equity import equity_against
 from soulread.holdem.view import Agent, View, draw_seeds, visible_board
 
 RUNOUTS = 48

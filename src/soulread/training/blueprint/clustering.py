@@ -15,7 +15,7 @@ from soulread.holdem.abstraction.equities import HOLDINGS, profiles, river_memo
 from soulread.holdem.abstraction.textures import TEXTURES, texture_of
 from soulread.holdem.cards import DECK
 from soulread.holdem.engine import FLOP
-from soulread.holdem.showdown import preflop_outlook
+from soulread.holdem.preflop import preflop_outlook
 
 POINTS = 12_000  # For each texture.
 

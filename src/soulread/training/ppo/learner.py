@@ -20,7 +20,7 @@ from soulread.agents.holdem.training_state import adam_state
 from soulread.holdem.engine import STACK
 from soulread.holdem.hands import Hands
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.holdem.showdown import equity_against, strength
+from soulread.holdem.sampled_equity import equity_against, strength
 from soulread.holdem.view import draw_seeds
 
 UNITS_PER_STACK = 4  # The critic's unit of value.

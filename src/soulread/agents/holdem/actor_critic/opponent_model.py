@@ -19,7 +19,7 @@ from soulread.holdem.engine import NO_ACTION
 from soulread.holdem.hands import Hands
 from soulread.holdem.records import betting_dtype
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.holdem.showdown import strength
+from soulread.holdem.sampled_equity import strength
 from soulread.holdem.view import View, draw_seeds
 
 

@@ -6,7 +6,7 @@ from numba import njit
 from soulread.agents.holdem.actor_critic.config import BluffConfig
 from soulread.holdem.engine import BIG_BLIND
 from soulread.holdem.hands import Hands
-from soulread.holdem.showdown import strength
+from soulread.holdem.sampled_equity import strength
 from soulread.holdem.view import draw_seeds
 
 

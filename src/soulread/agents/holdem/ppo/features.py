@@ -4,9 +4,10 @@ import numpy as np
 from numba import njit
 
 from soulread.holdem.engine import CALL, FIRST_SIZE, PREFLOP
+from soulread.holdem.preflop import preflop_outlooks
 from soulread.holdem.reads import SHOWN, SPOTS
 from soulread.holdem.rules import DEFAULT_RULES, Rules
-from soulread.holdem.showdown import outlook, preflop_outlooks
+from soulread.holdem.sampled_equity import outlook
 from soulread.holdem.texture import TEXTURE_SIZE, texture
 from soulread.holdem.view import View
 
