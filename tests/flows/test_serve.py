@@ -4,6 +4,7 @@ import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import date, timedelta
 
 import httpx
 import psutil
@@ -32,6 +33,12 @@ def press(page, button, endpoint):
         button.click()
     assert reply.value.ok, reply.value.text()
     return reply.value
+
+
+def cron_in(days):
+    """A rule that is not due during the test. Prefect plans no run that is more than 100 days away."""
+    day = date.today() + timedelta(days=days)
+    return f"0 2 {day.day} {day.month} *"
 
 
 def start_in_the_ui(page, served, name, param):
@@ -130,11 +137,11 @@ def test_a_schedule_from_the_dialog_keeps_the_deployments_defaults(page, served)
     page.get_by_role("button", name=re.compile("^(Add )?Schedule$", re.I)).first.click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_role("tab", name="Cron").click()
-    dialog.get_by_role("textbox", name="Value").fill("0 2 1 1 *")
+    dialog.get_by_role("textbox", name="Value").fill(cron_in(days=10))
     dialog.get_by_text("Parameter Overrides").wait_for()
     (made,) = press(page, dialog.get_by_role("button", name="Save"), "/schedules").json()
     # What the dialog stored under the form of an earlier release.
-    nulls = {"schedule": {"cron": "0 3 1 1 *"}, "parameters": {"preset": None, "seed": None}}
+    nulls = {"schedule": {"cron": cron_in(days=20)}, "parameters": {"preset": None, "seed": None}}
     (old,) = served.api(f"/deployments/{deployment}/schedules", [nulls])
 
     def planned(schedule):
@@ -213,7 +220,7 @@ def test_a_start_closes_the_runs_that_died_and_no_other(served):
 def test_ctrl_c_cancels_the_run_and_schedules_survive_a_restart_and_fire_by_themselves(served):
     holdem, sweep = (served.deployment(f"soulread-{name}/toy")["id"] for name in ("holdem", "sweep"))
     # What the UI sends. One with a slug of ours stands for an entry since removed from params.yaml.
-    yearly = {"schedule": {"cron": "0 2 1 1 *"}, "parameters": {"seed": 3}}
+    yearly = {"schedule": {"cron": cron_in(days=10)}, "parameters": {"seed": 3}}
     by_hand, _ = served.api(f"/deployments/{holdem}/schedules", [yearly, yearly | {"slug": "params-old"}])
     served.api(f"/deployments/{sweep}", {"parameters": {"seeds": [1, 2]}, "paused": True}, "PATCH")
     with served.holding("deal") as begun:
